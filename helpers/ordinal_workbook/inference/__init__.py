@@ -1,0 +1,1 @@
+"""`fit` and `sample`, their results, tests of fit, and doses."""

@@ -1,0 +1,1 @@
+"""Links, the one likelihood, priors and simulation."""

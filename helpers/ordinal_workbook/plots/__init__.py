@@ -1,0 +1,1 @@
+"""One function a figure. Each draws on the axes that it is given."""

@@ -1,0 +1,1 @@
+"""The live-figure mechanism, and one file for each explorer."""
