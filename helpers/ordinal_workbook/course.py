@@ -1,0 +1,23 @@
+"""Where the lessons and their data are, however the package was installed."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from ordinal_workbook.errors import DataError, listed
+from ordinal_workbook.tables.reading import read_table
+
+
+def course_folder() -> Path:
+    """The folder that holds notebooks/ and data/: inside the package in a wheel, and the root of a checkout."""
+    package = Path(__file__).resolve().parent
+    packaged = package / "course_files"
+    return packaged if packaged.is_dir() else package.parents[1]
+
+
+def bundled(name: str) -> pd.DataFrame:
+    """One of the workbook's data sets, by its file name without ".csv": `bundled("mice")`."""
+    files = {file.stem: file for file in sorted((course_folder() / "data").glob("*.csv"))}
+    if name not in files:
+        raise DataError(f"No data set is called {name!r}. Choose from {listed(files)}, or use read_table on a file.")
+    return read_table(files[name])

@@ -1,0 +1,69 @@
+"""From a column of counts for each level to one outcome column and one count column."""
+
+from collections.abc import Hashable, Iterable
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+
+from ordinal_workbook.errors import DataError, listed
+
+LARGEST_EXACT_COUNT = 2**53
+
+
+def stack_counts(table: pd.DataFrame, levels: Iterable[Hashable]) -> pd.DataFrame:
+    """Give each row of `table` one row for each level, holding its other columns, "outcome" and "count".
+
+    `levels` names the columns of counts, lowest first. Case and surrounding space are ignored, and the level 1 finds
+    a column headed "1". The outcome is an ordered categorical, so `fit` and `sample` know its order.
+    """
+    if not isinstance(table, pd.DataFrame):
+        raise DataError(f"The table must be a DataFrame, not a {type(table).__name__}. Use read_table on a file.")
+    if isinstance(levels, str | set | frozenset) or len(levels := list(levels)) < 2:
+        raise DataError("levels must be a list of two or more columns of counts, lowest level first.")
+    positions = [_position(level, table.columns) for level in levels]
+    if len(set(positions)) < len(positions):
+        raise DataError(f"levels names one column twice: {listed(levels)}. Give each level once.")
+    others = table.iloc[:, [position for position in range(table.shape[1]) if position not in positions]]
+    for name in ("outcome", "count"):
+        if name in others.columns:
+            raise DataError(f"The table already has a column called {name!r}, which stacking adds. Rename or drop it.")
+    counts = np.column_stack([_counts(table.iloc[:, position]) for position in positions])
+    if any(name is not None for name in table.index.names):
+        others = others.reset_index(allow_duplicates=True)
+    rows, codes = np.divmod(np.arange(counts.size), len(levels))
+    outcome = pd.Categorical.from_codes(codes, categories=levels, ordered=True)
+    return others.iloc[rows].reset_index(drop=True).assign(outcome=outcome, count=counts.ravel())
+
+
+def _spelling(label: Hashable) -> str:
+    return f"{label:.15g}" if isinstance(label, Real) else str(label).strip().casefold()
+
+
+def _position(level: Hashable, columns: pd.Index) -> int:
+    """Where the level's column is. An exact name wins over one that differs in case or space."""
+    exact = [position for position, column in enumerate(columns) if column == level]
+    found = exact or [position for position, column in enumerate(columns) if _spelling(column) == _spelling(level)]
+    if not found:
+        raise DataError(f"No column holds the counts of level {level!r}. Choose levels from {listed(columns, 20)}.")
+    if len(found) > 1:
+        raise DataError(f"Level {level!r} matches several columns: {listed(columns[found])}. Rename all but one.")
+    return found[0]
+
+
+def _counts(column: pd.Series) -> np.ndarray:
+    plain = column if pd.api.types.is_numeric_dtype(column) else column.astype(object)
+    values = pd.to_numeric(plain, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+    faults = {
+        "is missing. Write 0 if there were none, or drop the row": column.isna().to_numpy(),
+        "is {}, which is not a number. Correct it, or leave this column out of levels": np.isnan(values),
+        "is {}. Counts cannot be negative: correct it": values < 0,
+        "is {}, which is too large to be a count. Correct it": values > LARGEST_EXACT_COUNT,
+        "is {}. Give whole numbers, not shares or percentages": values != np.round(values),
+    }
+    for fault, where in faults.items():
+        if where.any():
+            row = int(where.argmax())
+            problem = fault.format(listed([column.iloc[row]]))
+            raise DataError(f"The count in column {column.name!r}, at index {listed([column.index[row]])}, {problem}.")
+    return values.astype(np.int64)
