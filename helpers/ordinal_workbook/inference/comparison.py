@@ -1,0 +1,90 @@
+"""Test a model against a larger one that contains it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from ..arrays import Floats
+from ..errors import DataError
+from .display import Block, Displayed, p_text
+from .fit import Fit, require_fit
+from .problem import Problem
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison(Displayed):
+    method: str
+    statistic: float
+    df: int
+
+    @property
+    def p_value(self) -> float:
+        return float(special.chdtrc(self.df, self.statistic))
+
+    def blocks(self) -> list[Block]:
+        better = "The larger model fits better than chance alone would explain."
+        no_better = "The gain from the larger model is within what chance could give."
+        return [
+            f"{self.method}: {self.statistic:,.2f} on {self.df} df, {p_text(self.p_value)}.",
+            better if self.p_value < 0.05 else no_better,
+        ]
+
+
+def compare(smaller: Fit, larger: Fit) -> Comparison:
+    """The likelihood-ratio test of two nested fits. Clustered fits get a robust Wald test, which stays valid."""
+    for fit in (smaller, larger):
+        require_fit(fit, "compare")
+    _require_same_setting(smaller, larger)
+    df = larger.problem.model.size - smaller.problem.model.size
+    if df <= 0:
+        raise DataError("The second model must have more parameters than the first. Put the smaller one first.")
+    embedding = _embedding(smaller.problem, larger.problem)
+    if not larger.clustered:
+        return Comparison("Likelihood-ratio test", max(0.0, 2 * (larger.loglik - smaller.loglik)), df)
+    constraints = np.linalg.svd(embedding)[0][:, -df:].T
+    return Comparison("Robust Wald test", wald(constraints, larger.summit.point, larger.covariance), df)
+
+
+def wald(constraints: Floats, estimates: Floats, covariance: Floats) -> float:
+    """The chi-squared statistic for `constraints @ parameters = 0`."""
+    departure, spread = constraints @ estimates, constraints @ covariance @ constraints.T
+    if np.linalg.matrix_rank(spread, hermitian=True) < len(spread):
+        raise DataError(
+            f"The data cannot test {len(spread)} constraints at once. With clusters, it needs more of them."
+        )
+    return float(departure @ np.linalg.solve(spread, departure))
+
+
+def _require_same_setting(smaller: Fit, larger: Fit) -> None:
+    a, b = smaller.problem, larger.problem
+    if (a.model.link, a.model.family) != (b.model.link, b.model.family):
+        raise DataError("Models with different links or families are not nested. Compare their .aic instead.")
+    if not (np.array_equal(a.data.y, b.data.y) and np.array_equal(a.data.counts, b.data.counts)):
+        raise DataError(
+            f"The fits are not of the same rows and outcome, in the same order (n = {smaller.n:,} and {larger.n:,}). "
+            "Drop the rows with missing values first, then fit both models to what is left."
+        )
+    if a.data.cluster != b.data.cluster:
+        raise DataError("Give both fits the same `cluster`, or neither.")
+
+
+def _embedding(small: Problem, large: Problem) -> Floats:
+    """The matrix that rewrites the small model's parameters as the large model's."""
+    inner, outer = (problem.standardise(problem.data.x, problem.data.x_scale) for problem in (small, large))
+    location, scale = (_recipe(wanted, given) for wanted, given in zip(inner, outer, strict=True))
+    embedding = np.zeros((large.model.size, small.model.size))
+    embedding[large.model.scale, small.model.scale] = scale
+    at_cuts = location @ np.eye(small.model.size)[small.model.positions]
+    embedding[large.model.positions] = at_cuts
+    if not np.allclose(embedding[large.model.positions], at_cuts, atol=1e-6):
+        raise DataError("The models are not nested: a term that is nonparallel in the first is parallel in the second.")
+    return embedding
+
+
+def _recipe(wanted: Floats, given: Floats) -> Floats:
+    """How to mix the rows of `given` to make each row of `wanted`."""
+    recipe = np.linalg.solve(given @ given.T, given @ wanted.T)
+    if not np.allclose(recipe.T @ given, wanted, atol=1e-4):
+        raise DataError("The models are not nested: the second lacks a term of the first. Compare their .aic instead.")
+    return recipe

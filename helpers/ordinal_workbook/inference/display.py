@@ -1,0 +1,48 @@
+"""One description of a result, shown as text in a terminal and as HTML in a notebook."""
+
+import html
+import math
+import textwrap
+from abc import ABC, abstractmethod
+from typing import TypeAlias
+
+import pandas as pd
+
+Block: TypeAlias = str | pd.DataFrame
+
+
+class Displayed(ABC):
+    @abstractmethod
+    def blocks(self) -> list[Block]:
+        """A headline, then paragraphs and tables."""
+
+    def __repr__(self) -> str:
+        return "\n\n".join(
+            textwrap.fill(block, 100) if isinstance(block, str) else block.to_string(float_format=figures, na_rep="")
+            for block in self.blocks()
+        )
+
+    def _repr_html_(self) -> str:
+        headline, *rest = self.blocks()
+        body = "".join(
+            f'<p style="margin:0.4em 0">{html.escape(block)}</p>'
+            if isinstance(block, str)
+            else block.to_html(float_format=figures, na_rep="", border=0)
+            for block in rest
+        )
+        # The classes stop a notebook from reading dollar signs in the user's labels as mathematics.
+        return f'<div class="mathjax_ignore tex2jax_ignore"><strong>{html.escape(str(headline))}</strong>{body}</div>'
+
+
+def figures(value: float, digits: int = 4) -> str:
+    """A number to about `digits` significant figures, with an exponent only when it is tiny or huge."""
+    if value == 0 or not math.isfinite(value):
+        return f"{value + 0:g}"
+    if not 1e-4 <= abs(value) < 1e9:
+        return f"{value:.{digits - 2}e}"
+    decimals = 0 if value == round(value) else digits - 1 - math.floor(math.log10(abs(value)))
+    return f"{value:,.{max(0, decimals)}f}"
+
+
+def p_text(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"

@@ -1,0 +1,95 @@
+"""Follow a model along its dose column, with any other predictors held still."""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..errors import DataError, listed
+from ..tables.columns import has_groups
+from .display import figures
+from .goodness import GoodnessOfFit
+from .result import Result
+
+Rows = tuple[Floats, Floats]
+_STEPS = 128
+
+
+class DoseAxis:
+    """`grid` runs from zero to the highest tested dose, finely enough to catch a risk that rises and falls again."""
+
+    def __init__(self, result: Result, dose: Hashable | None, at: Mapping[Hashable, Any] | None) -> None:
+        if not isinstance(result, Result):
+            raise DataError(f"A dose comes from the result of ow.fit or ow.sample, not a {type(result).__name__}.")
+        self.result, self.at = result, dict(at or {})
+        data = result.problem.data
+        variables = list(data.predictors.columns)
+        if strangers := [name for name in [*self.at, dose] if name is not None and name not in variables]:
+            raise DataError(f"{listed(strangers)} is not in the model, whose predictors are {listed(variables)}.")
+        free = [name for name in variables if name not in self.at]
+        if len(free) != 1 or dose not in (None, free[0]):
+            raise DataError(
+                f"The model's predictors are {listed(variables) or 'none'}. One must be the dose: name it with dose=, "
+                "and give each of the others a value with at={name: value}."
+            )
+        self.name = free[0]
+        column = data.predictors[self.name]
+        if has_groups(column) or self.name in data.location.groups | data.scale.groups or column.min() < 0:
+            raise DataError(f"{self.name!r} must enter the model as a number, zero or more, to serve as a dose.")
+        self.lowest_tested, self.highest_tested = float(column[column > 0].min()), float(column.max())
+        near_zero = np.geomspace(self.lowest_tested / 100, self.highest_tested, _STEPS // 4)
+        self.grid = np.union1d(np.linspace(0, self.highest_tested, _STEPS + 1), near_zero)
+        try:
+            result.problem.rows(self.frame(self.grid[:1]))
+        except DataError:  # a formula with log(dose) has only a limit at zero
+            self.grid[0] = self.lowest_tested * 1e-100
+        self.grid_rows = result.problem.rows(self.frame(self.grid))
+
+    def frame(self, doses: Floats) -> pd.DataFrame:
+        return pd.DataFrame({self.name: doses, **self.at})
+
+    def rows(self, doses: Floats) -> Rows:
+        return self.result.problem.rows(self.frame(doses))
+
+    def grid_part(self, start: int, stop: int) -> Rows:
+        return self.grid_rows[0][:, start:stop], self.grid_rows[1][:, start:stop]
+
+    def first_crossing(self, excess: Callable[[Rows], Floats]) -> float | None:
+        """The lowest dose at which `excess` reaches zero: 0.0 if it starts there, None if it never does."""
+        stride = max(2, 100_000 // len(self.result.points))
+        for start in range(0, len(self.grid), stride):
+            (reached,) = np.nonzero(excess(self.grid_part(start, start + stride)) >= 0)
+            if len(reached):
+                step = start + reached[0]
+                return self._refine(excess, self.grid[step - 1], self.grid[step]) if step else 0.0
+        return None
+
+    def _refine(self, excess: Callable[[Rows], Floats], low: float, high: float) -> float:
+        """Narrow the bracket until a straight line across it is as good as the curve."""
+        while True:
+            doses = np.linspace(low, high, 9 if len(self.result.points) > 1 else 200)
+            values = excess(self.rows(doses))
+            step = int(np.clip(np.argmax(np.append(values >= 0, True)), 1, len(doses) - 1))
+            low, high = doses[step - 1 : step + 1]
+            if high - low < 0.01 * high:
+                return float(np.interp(0, values[step - 1 : step + 1], [low, high]))
+
+    def require_ordered_up_to(self, dose: float) -> None:
+        if self.result.problem.model.can_cross:
+            self.result.checked_rows(self.frame(self.grid[self.grid <= max(dose, self.grid[0])]))
+
+    def context(self, dose: float | None) -> list[str]:
+        """What a reader must be told beside any dose."""
+        sentences = []
+        if self.at:
+            sentences.append(f"This is for {', '.join(f'{name} = {value}' for name, value in self.at.items())}.")
+        if dose is not None and dose < self.lowest_tested:
+            lowest = figures(self.lowest_tested, 3)
+            sentences.append(f"The dose is below the lowest tested ({lowest}), so it rests on the shape of the curve.")
+        try:
+            sentences.append(GoodnessOfFit(self.result).verdict)
+        except DataError as crossing:
+            sentences.append(str(crossing))
+        return sentences + [f"Note: {note}" for note in self.result.notes]

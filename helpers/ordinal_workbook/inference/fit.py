@@ -1,0 +1,133 @@
+"""Maximum likelihood: `fit` and its result."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ..arrays import Floats
+from ..errors import DataError
+from ..models.newton import Summit, uphill_inverse
+from ..tables.observations import observe
+from .display import Block
+from .maximum import maximise
+from .problem import Problem, pose
+from .profile import farthest
+from .result import Result, require_share
+
+_FEW_CLUSTERS = 20
+
+
+def fit(
+    formula: str,
+    data: pd.DataFrame,
+    *,
+    levels: Iterable[Any] | None = None,
+    weights: Hashable | None = None,
+    link: str = "logit",
+    family: str = "cumulative",
+    nonparallel: Iterable[str] = (),
+    scale: str | None = None,
+    cluster: Hashable | None = None,
+) -> "Fit":
+    """Fit an ordinal model by maximum likelihood. A positive coefficient moves the outcome toward higher levels.
+
+    `levels` orders the outcome, lowest first. `weights` names a column of counts. `nonparallel` lists the terms whose
+    slope differs by cut, and `scale` is a right-hand side for the log of the latent spread. `cluster` names a column
+    whose groups, such as litters, get cluster-robust errors. A formula is code: never take one from a file.
+    """
+    problem = pose(observe(formula, data, levels, weights, scale, cluster), link, family, nonparallel)
+    result = Fit(problem, maximise(problem))
+    result.warn()
+    return result
+
+
+class Fit(Result):
+    """Estimates and errors are in the user's units. `covariance` is in standard units."""
+
+    def __init__(self, problem: Problem, summit: Summit) -> None:
+        super().__init__(problem, summit.point[None], problem.units.natural(summit.point), problem.names)
+        self.summit, self.clustered = summit, problem.data.cluster is not None
+        self.loglik = float(summit.at.value)
+        self.aic = 2 * problem.model.size - 2 * self.loglik
+        self.covariance = uphill_inverse(summit.at.information)
+        if self.clustered:
+            self.covariance = self.influence() @ self.influence().T
+        jacobian = problem.units.jacobian(summit.point)
+        self._errors = np.sqrt(np.einsum("ij,ij->i", jacobian @ self.covariance, jacobian))
+        self.coef_se, self.cutpoint_se = self._parts(self._errors)
+        self.notes += self._cautions()
+
+    def influence(self) -> Floats:
+        """How far each cluster pulls each parameter, scaled so that its square is the sandwich covariance."""
+        gradients = self.problem.likelihood.cluster_gradients(self.summit.point)
+        clusters = gradients.shape[1]
+        if clusters < 2:
+            raise DataError(f"{self.problem.data.cluster!r} has only one value. Robust errors need many clusters.")
+        return uphill_inverse(self.summit.at.information) @ gradients * np.sqrt(clusters / (clusters - 1))
+
+    def _cautions(self) -> list[str]:
+        data, cautions = self.problem.data, []
+        if data.cluster_codes is not None and (clusters := data.cluster_codes.max() + 1) < _FEW_CLUSTERS:
+            cautions.append(f"{data.cluster!r} has only {clusters} clusters, so the robust errors may be too small.")
+        if self.problem.model.can_cross:
+            cautions += filter(None, [self.crossing(self.problem.standardise(data.x, data.x_scale), data.predictors)])
+        return cautions
+
+    def summary(self) -> pd.DataFrame:
+        """Each estimate and its standard error, with a Wald test of zero for the coefficients."""
+        z = np.append(self.coef / self.coef_se, np.full(len(self.cutpoints), np.nan))
+        columns = {"estimate": self._estimates, "se": self._errors, "z": z, "p_value": 2 * special.ndtr(-np.abs(z))}
+        return pd.DataFrame(columns)
+
+    def confint(self, confidence: float = 0.95) -> pd.DataFrame:
+        """Profile-likelihood limits for each coefficient. With clusters, estimate ± z × robust error."""
+        require_share("confidence", confidence)
+        z = special.ndtri((1 + confidence) / 2)
+        if self.clustered:
+            return pd.DataFrame({"lower": self.coef - z * self.coef_se, "upper": self.coef + z * self.coef_se})
+        limits = [[self._limit(row, sign, z * z / 2) for sign in (-1, 1)] for row in range(len(self.coef))]
+        return pd.DataFrame(limits, self.coef.index, ["lower", "upper"], dtype=float)
+
+    def _limit(self, row: int, sign: int, drop: float) -> float:
+        units = self.problem.units
+        with np.errstate(all="ignore"):
+            point = farthest(self.problem.likelihood, self.summit, drop, lambda at: sign * units.jacobian(at)[row])
+        return sign * np.inf if point is None else units.natural(point)[row]
+
+    def odds_ratios(self, confidence: float = 0.95) -> pd.DataFrame:
+        """The factor by which one unit of each predictor multiplies the odds of a higher level, with limits."""
+        model = self.problem.model
+        if model.link.name != "logit":
+            raise DataError(f"Odds ratios need link='logit', and this fit has link={model.link.name!r}.")
+        if model.has_scale:
+            raise DataError("With a scale term the odds ratio differs from cut to cut. Compare rows with predict.")
+        with np.errstate(over="ignore"):
+            return np.exp(pd.concat([self.coef.rename("odds_ratio"), self.confint(confidence)], axis=1))
+
+    def _band(self, rows: tuple[Floats, Floats], confidence: float) -> Floats:
+        """The delta method on the log-odds of each probability, which keeps the limits between 0 and 1."""
+        variances, directions = np.linalg.eigh(self.covariance)
+        nudges = 1e-4 * (directions * np.sqrt(np.abs(variances))).T
+        centre = self.probabilities(rows)[0]
+        variance = sum((self.probabilities(rows, self.points + nudge)[0] - centre) ** 2 for nudge in nudges) / 1e-8
+        spread = special.ndtri((1 + confidence) / 2) * np.sqrt(variance) / np.maximum(centre * (1 - centre), 1e-300)
+        return special.expit(special.logit(centre) + np.array([-spread, spread]))
+
+    def blocks(self) -> list[Block]:
+        table = self.summary()
+        shown = table.assign(
+            z=[f"{z:.2f}".replace("nan", "") for z in table["z"]],
+            p_value=["< 0.001" if p < 0.001 else f"{p:.3f}".replace("nan", "") for p in table["p_value"]],
+        )
+        footer = f"Log-likelihood {self.loglik:,.2f}, AIC {self.aic:,.2f}."
+        if self.clustered:
+            footer += f" Errors are robust to clustering by {self.problem.data.cluster}."
+        return self._describe("Maximum-likelihood fit", shown, (table["p_value"] < 0.05).to_numpy(), footer)
+
+
+def require_fit(result: object, function: str) -> None:
+    if not isinstance(result, Fit):
+        raise DataError(f"{function} takes the result of ow.fit, not a {type(result).__name__}.")

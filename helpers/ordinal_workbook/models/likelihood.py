@@ -1,0 +1,162 @@
+"""The one likelihood. Every term is log(F(upper) - F(lower)), whatever the family."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .rows import distinct
+from .units import Units
+
+# Arrays of about this many numbers stay in the processor's cache, where arithmetic is several times faster.
+CACHE_SIZE = 12_000
+_BLOCK_ROWS = 6_000
+
+
+class Derivatives(NamedTuple):
+    value: float
+    gradient: Floats
+    information: Floats  # minus the matrix of second derivatives
+
+
+@dataclass(frozen=True)
+class _Block:
+    """Rows whose term lies between the same two cuts."""
+
+    lower: int | None
+    upper: int | None
+    design: Floats
+    x_scale: Floats
+    counts: Floats
+    clusters: Ints
+
+
+class _Side(NamedTuple):
+    """One finite bound of a block's terms. `pull` is each term's derivative with respect to it."""
+
+    cut: int
+    bound: Floats
+    pull: Floats
+
+
+class Likelihood:
+    """The log-likelihood of coded observations, as a function of parameter vectors in standard units."""
+
+    def __init__(
+        self, units: Units, y: Ints, counts: Floats, x: Floats, x_scale: Floats, clusters: Ints | None = None
+    ) -> None:
+        self.units, self.model = units, units.model
+        self.level_totals = np.bincount(y, counts, minlength=self.model.cuts + 1)
+        clusters = np.zeros_like(y) if clusters is None else clusters
+        self._cluster_count = int(clusters.max()) + 1
+        patterns, examples = distinct([*x, *x_scale, y, clusters], len(y))
+        merged_counts, merged_y = np.bincount(patterns, counts).astype(float), y[examples]
+        self.rows = len(examples)
+        self._blocks = []
+        for level in range(self.model.cuts + 1):
+            members = np.flatnonzero(merged_y == level)
+            for start in range(0, len(members), _BLOCK_ROWS):
+                part = members[start : start + _BLOCK_ROWS]
+                rows = examples[part]
+                shared = units.design(x[:, rows]), units.scale.measure(x_scale[:, rows]), merged_counts[part]
+                self._blocks += [_Block(*pair, *shared, clusters[rows]) for pair in self.model.intervals(level)]
+
+    def start(self) -> Floats:
+        """The maximum when no predictor has any effect."""
+        totals, model = self.level_totals, self.model
+        if model.family == "cumulative":
+            shares = np.cumsum(totals) / totals.sum()
+        else:
+            shares = totals / np.cumsum(totals[::-1])[::-1]
+        return np.append(np.zeros(model.cutpoints.start), model.link.quantile(shares[:-1]))
+
+    @np.errstate(all="ignore")
+    def values(self, points: Floats) -> Floats:
+        """The log-likelihood at each of many parameter vectors."""
+        totals = np.zeros(len(points))
+        for block in self._blocks:
+            step = CACHE_SIZE // len(block.counts)
+            for start in range(0, len(points), step):
+                lower, upper, _ = self._bounds(block, points[start : start + step])
+                totals[start : start + step] += self.model.link.log_between(lower, upper) @ block.counts
+        return totals
+
+    @np.errstate(all="ignore")
+    def gradients(self, points: Floats) -> Floats:
+        """The gradient at each of a few parameter vectors."""
+        gradients = np.zeros_like(points)
+        for block in self._blocks:
+            _, sides, precision = self._terms(block, points)
+            self._add_gradients(gradients, block, sides, precision)
+        return gradients
+
+    @np.errstate(all="ignore")
+    def derivatives(self, point: Floats) -> Derivatives:
+        size, scale = self.model.size, self.model.scale
+        value, gradient, information = 0.0, np.zeros((1, size)), np.zeros((size, size))
+        for block in self._blocks:
+            logs, sides, precision = self._terms(block, point[None])
+            value += logs[0] @ block.counts
+            self._add_gradients(gradient, block, sides, precision)
+            moves = list(self._moves(block, sides, precision))
+            for (a, a_at, a_move), (b, b_at, b_move) in combinations_with_replacement(moves, 2):
+                bend = b.pull - self.model.link.log_density_slope(a.bound) if a is b else b.pull
+                part = (a_move * (block.counts * a.pull * bend)) @ b_move.T
+                information[a_at[:, None], b_at] += part
+                if a is not b:
+                    information[b_at[:, None], a_at] += part.T
+            if precision is not None:  # dividing by s makes the bounds themselves curve
+                for side, at, move in moves:
+                    part, width = (move * (block.counts * side.pull)) @ block.x_scale.T, len(block.design)
+                    information[at, scale] += part
+                    information[scale, at[:width]] += part[:width].T
+        return Derivatives(value, gradient[0], information)
+
+    @np.errstate(all="ignore")
+    def cluster_gradients(self, point: Floats) -> Floats:
+        """Each cluster's share of the gradient, shaped (parameter, cluster)."""
+        shares = np.zeros((self.model.size, self._cluster_count))
+        for block in self._blocks:
+            _, sides, precision = self._terms(block, point[None])
+            for side, at, move in self._moves(block, sides, precision):
+                for position, row in zip(at, move * (block.counts * side.pull), strict=True):
+                    np.add.at(shares[position], block.clusters, row)
+        return shares
+
+    def _bounds(self, block: _Block, points: Floats) -> tuple[Floats | float, Floats | float, Floats | None]:
+        precision = self.model.precision(points, block.x_scale)
+        lower = -np.inf if block.lower is None else self.model.bound(block.lower, points, block.design, precision)
+        upper = np.inf if block.upper is None else self.model.bound(block.upper, points, block.design, precision)
+        return lower, upper, precision
+
+    def _terms(self, block: _Block, points: Floats) -> tuple[Floats, list[_Side], Floats | None]:
+        lower, upper, precision = self._bounds(block, points)
+        logs = self.model.link.log_between(lower, upper)
+        sides = [
+            _Side(cut, np.asarray(bound), sign * np.exp(self.model.link.log_density(bound) - logs))
+            for cut, bound, sign in ((block.lower, lower, -1), (block.upper, upper, 1))
+            if cut is not None
+        ]
+        return logs, sides, precision
+
+    def _add_gradients(self, gradients: Floats, block: _Block, sides: list[_Side], precision: Floats | None) -> None:
+        for side in sides:
+            pull = side.pull * block.counts
+            if precision is not None:
+                gradients[:, self.model.scale] -= (pull * side.bound) @ block.x_scale.T
+                pull *= precision
+            gradients[:, self.model.positions[side.cut]] += pull @ block.design.T
+
+    def _moves(
+        self, block: _Block, sides: list[_Side], precision: Floats | None
+    ) -> Iterator[tuple[_Side, Ints, Floats]]:
+        """For each side at one point: the parameters that move its bound, and the bound's derivative in each."""
+        for side in sides:
+            at, move = self.model.positions[side.cut], block.design
+            if precision is not None:
+                at = np.append(at, np.arange(self.model.size)[self.model.scale])
+                move = np.vstack([move * precision, -side.bound * block.x_scale])
+            yield side, at, move

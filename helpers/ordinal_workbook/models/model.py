@@ -1,0 +1,70 @@
+"""What the parameters mean: where each sits in the vector, and the probabilities that they imply."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .links import Link
+
+FAMILIES = ("cumulative", "continuation")
+
+
+class Model:
+    """The bound at cut j is (t_j - x'b_j) / s, where log s = x_scale'g.
+
+    A parameter vector holds the slopes b, then g, then the cutpoints t. `positions[j]` picks out (b_j, t_j), to be
+    multiplied by the design (-x, 1). A slope that all cuts share has the same position in every row of `positions`.
+    """
+
+    def __init__(self, link: Link, family: str, cuts: int, by_cut: Sequence[bool], scale_terms: int = 0) -> None:
+        self.link, self.family, self.cuts = link, family, cuts
+        self.by_cut = np.array(by_cut, dtype=bool)
+        widths = np.where(self.by_cut, cuts, 1)
+        self.slopes = slice(0, int(widths.sum()))
+        self.scale = slice(self.slopes.stop, self.slopes.stop + scale_terms)
+        self.size = self.scale.stop + cuts
+        self.cutpoints = slice(self.scale.stop, self.size)
+        firsts = np.append(np.cumsum(widths) - widths, self.scale.stop)
+        self.positions: Ints = firsts + np.outer(np.arange(cuts), np.append(self.by_cut, True))
+
+    @property
+    def has_scale(self) -> bool:
+        return self.scale.stop > self.scale.start
+
+    @property
+    def can_cross(self) -> bool:
+        return self.family == "cumulative" and self.cuts > 1 and bool(self.by_cut.any())
+
+    def precision(self, points: Floats, x_scale: Floats) -> Floats | None:
+        """1 / s for each parameter vector and row, or None where s is always 1."""
+        return np.exp(-points[:, self.scale] @ x_scale) if self.has_scale else None
+
+    def bound(self, cut: int, points: Floats, design: Floats, precision: Floats | None) -> Floats:
+        """The argument of F at one cut, shaped (parameter vector, row)."""
+        bound = points[:, self.positions[cut]] @ design
+        return bound if precision is None else bound * precision
+
+    def bounds(self, points: Floats, design: Floats, x_scale: Floats) -> list[Floats]:
+        precision = self.precision(points, x_scale)
+        return [self.bound(cut, points, design, precision) for cut in range(self.cuts)]
+
+    def intervals(self, level: int) -> list[tuple[int | None, int | None]]:
+        """The (lower cut, upper cut) pairs whose probabilities multiply to a level's. None is an open end."""
+        upper = level if level < self.cuts else None
+        if self.family == "cumulative":
+            return [(level - 1 if level else None, upper)]
+        passed: list[tuple[int | None, int | None]] = [(stage, None) for stage in range(level)]
+        return passed if upper is None else [*passed, (None, upper)]
+
+    @np.errstate(all="ignore")
+    def log_interval(self, bounds: list[Floats], lower: int | None, upper: int | None) -> Floats:
+        return self.link.log_between(
+            -np.inf if lower is None else bounds[lower], np.inf if upper is None else bounds[upper]
+        )
+
+    def probabilities(self, bounds: list[Floats]) -> Floats:
+        """Each level's probability, shaped (parameter vector, row, level)."""
+        levels = [self.intervals(level) for level in range(self.cuts + 1)]
+        logs = {pair: self.log_interval(bounds, *pair) for pair in set().union(*levels)}
+        return np.stack([np.exp(sum(logs[pair] for pair in pairs)) for pairs in levels], axis=-1)

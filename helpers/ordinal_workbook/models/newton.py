@@ -1,0 +1,48 @@
+"""Newton's method, for the maximum of a likelihood or of a posterior."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from .likelihood import Derivatives
+
+_MOST_STEPS = 150
+_MOST_HALVINGS = 40
+# The squared distance still to go, measured in standard errors.
+_CLOSE_ENOUGH = 1e-13
+
+
+class Summit(NamedTuple):
+    """Where the climb ended, and the `step` that it would have taken next."""
+
+    point: Floats
+    at: Derivatives
+    step: Floats
+    settled: bool
+
+
+def climb(derivatives: Callable[[Floats], Derivatives], start: Floats) -> Summit:
+    point, at = start, derivatives(start)
+    for _ in range(_MOST_STEPS):
+        step = uphill_inverse(at.information) @ at.gradient
+        if step @ at.gradient < _CLOSE_ENOUGH:
+            return Summit(point, at, step, settled=True)
+        for halvings in range(_MOST_HALVINGS):
+            trial = point + step / 2**halvings
+            there = derivatives(trial)
+            if there.value >= at.value - 1e-12 * (1 + abs(at.value)) and np.isfinite(there.information).all():
+                break
+        else:
+            break
+        point, at = trial, there
+    return Summit(point, at, step, settled=False)
+
+
+def uphill_inverse(information: Floats) -> Floats:
+    """The inverse, with wrong-way or vanishing curvature made positive so that a step always climbs."""
+    size = np.sqrt(np.abs(np.diag(information)) + 1e-100)
+    curvatures, directions = np.linalg.eigh(information / np.outer(size, size))
+    directions = directions / size[:, None]
+    return (directions / np.maximum(np.abs(curvatures), 1e-14)) @ directions.T

@@ -1,0 +1,71 @@
+"""Inside, every predictor is centred and has spread 1, so no result can depend on the user's units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from .model import Model
+
+
+@dataclass(frozen=True)
+class Ruler:
+    """The centre and spread of each row of a matrix of predictors."""
+
+    centre: Floats
+    spread: Floats
+
+    @classmethod
+    def of(cls, x: Floats, counts: Floats) -> "Ruler":
+        shares = counts / counts.sum()
+        centre = x @ shares
+        return cls(centre, np.sqrt([(row - mean) ** 2 @ shares for row, mean in zip(x, centre, strict=True)]))
+
+    @classmethod
+    def plain(cls, size: int) -> "Ruler":
+        return cls(np.zeros(size), np.ones(size))
+
+    def measure(self, x: Floats) -> Floats:
+        return (x - self.centre[:, None]) / self.spread[:, None]
+
+
+class Units:
+    """Carries predictors into the standard units, and parameters back out of them."""
+
+    def __init__(self, model: Model, location: Ruler, scale: Ruler) -> None:
+        self.model, self.location, self.scale = model, location, scale
+        self._linear = np.eye(model.size)
+        self._linear[model.scale, model.scale] /= scale.spread
+        for *slopes, cutpoint in model.positions:
+            self._linear[slopes, slopes] = 1 / location.spread
+            self._linear[cutpoint, slopes] = location.centre / location.spread
+        # Centring a scale term multiplies every slope and cutpoint by one common factor.
+        self._log_factor = np.zeros(model.size)
+        self._log_factor[model.scale] = scale.centre / scale.spread
+        self._stretched = np.ones(model.size)
+        self._stretched[model.scale] = 0
+
+    def design(self, x: Floats) -> Floats:
+        """The rows (-x, 1), with x in standard units."""
+        design = np.ones((len(x) + 1, x.shape[1]))
+        np.subtract(self.location.centre[:, None], x, out=design[:-1])
+        design[:-1] /= self.location.spread[:, None]
+        return design
+
+    def natural(self, points: Floats) -> Floats:
+        """Parameter vectors in the user's units."""
+        linear = points @ self._linear.T
+        return linear * self._factors(points) if self.model.has_scale else linear
+
+    def jacobian(self, point: Floats) -> Floats:
+        """The derivative of `natural`."""
+        through_factor = np.outer(self.natural(point) * self._stretched, self._log_factor)
+        return self._factors(point)[:, None] * self._linear + through_factor
+
+    @property
+    def coefficient_spreads(self) -> Floats:
+        """The spread of the predictor behind each coefficient."""
+        return 1 / np.diag(self._linear)[: self.model.cutpoints.start]
+
+    def _factors(self, points: Floats) -> Floats:
+        return np.exp((points @ self._log_factor)[..., None] * self._stretched)

@@ -1,0 +1,89 @@
+"""Metropolis-Hastings with independent proposals. None depends on the last, so all are scored in one batch."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from ..arrays import Floats, Ints
+from .target import Target
+
+_WARMUP = 20
+_REFITS = 3
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A multivariate Student-t, whose tails are heavier than the posterior's. Its shape is `root @ root.T`."""
+
+    centre: Floats
+    root: Floats
+    freedom: float
+
+    def draw(self, target: Target, count: int, rng: Generator) -> tuple[Floats, Floats]:
+        """Points, and the log of each one's weight: posterior density over proposal density."""
+        noise = rng.standard_normal((count, target.size))
+        noise *= np.sqrt(self.freedom / rng.chisquare(self.freedom, (count, 1)))
+        log_proposal = -(self.freedom + target.size) / 2 * np.log1p(np.einsum("ij,ij->i", noise, noise) / self.freedom)
+        points = self.centre + noise @ self.root.T
+        return points, target.log_densities(points) - log_proposal
+
+
+def tune(target: Target, mode: Floats, root: Floats, rng: Generator) -> tuple[Proposal, float]:
+    """The best proposal found by trial runs, and its efficiency: 1 if it is the posterior, near 0 if far from it."""
+    proposal = Proposal(mode, root, freedom=10 + 8 * target.size)
+    best, best_efficiency = proposal, 0.0
+    for refit in range(_REFITS + 1):
+        trials = int(np.clip(2e6 / target.likelihood.rows, 1000, 4000)) if refit else 300
+        points, log_weights = proposal.draw(target, trials, rng)
+        if not np.isfinite(log_weights).any():
+            break
+        weights = np.exp(log_weights - log_weights.max())
+        weights /= weights.sum()
+        effective = 1 / (weights @ weights)
+        if effective / trials > best_efficiency or refit == 1:  # the short first trial can flatter
+            best, best_efficiency = proposal, effective / trials
+        if best_efficiency > (0.6 if refit else 0.85):
+            break
+        proposal = _refitted(proposal, points, weights, effective)
+    return best, best_efficiency
+
+
+def _refitted(old: Proposal, points: Floats, weights: Floats, effective: float) -> Proposal:
+    """Move toward the weighted mean and covariance, as far as the number of effective points warrants."""
+    size = len(old.centre)
+    mean = weights @ points
+    covariance = (points - mean).T * weights @ (points - mean)
+    trust_mean, trust_shape = effective / (effective + size), effective / (effective + 3 * size**2)
+    shape = trust_shape * covariance + (1 - trust_shape) * old.root @ old.root.T
+    return Proposal(old.centre + trust_mean * (mean - old.centre), np.linalg.cholesky(shape), freedom=4 + size)
+
+
+class IndependenceChains:
+    def __init__(self, target: Target, proposal: Proposal, chains: int, rng: Generator) -> None:
+        self._target, self._proposal, self._rng = target, proposal, rng
+        self._points, self._log_weights = np.tile(proposal.centre, (chains, 1)), np.full(chains, -np.inf)
+        self.advance(_WARMUP)
+
+    def advance(self, steps: int) -> Floats:
+        """The next states of every chain, shaped (chain, step, coordinate)."""
+        chains = len(self._points)
+        points, log_weights = self._proposal.draw(self._target, chains * steps, self._rng)
+        points = np.concatenate([self._points[:, None], points.reshape(chains, steps, -1)], axis=1)
+        log_weights = np.column_stack([self._log_weights, log_weights.reshape(chains, steps)])
+        held = np.arange(chains)[:, None], np.array([_walk(row, self._rng) for row in log_weights])
+        states = points[held]
+        self._points, self._log_weights = states[:, -1], log_weights[held][:, -1]
+        return states
+
+
+def _walk(log_weights: Floats, rng: Generator) -> Ints:
+    """From point 0, move to each later point with probability min(1, its weight / the current weight)."""
+    weights = log_weights.tolist()
+    lucky_weights = (log_weights + rng.standard_exponential(len(weights))).tolist()
+    current, path = 0, []
+    for proposed in range(1, len(weights)):
+        if lucky_weights[proposed] > weights[current]:
+            current = proposed
+        path.append(current)
+    return np.array(path)

@@ -1,0 +1,162 @@
+"""A formula's right-hand side, learned from one table and then applied to any other."""
+
+import math
+import re
+import warnings
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from formulaic import Formula
+from formulaic.errors import DataMismatchWarning, FormulaicError
+
+from ..arrays import Floats
+from ..errors import DataError, listed
+from .columns import finite, first_cell, has_groups, tidied
+from .levels import match_labels
+from .limits import MOST_COEFFICIENTS, MOST_DESIGN_CELLS
+from .names import Names
+
+_FUNCTIONS = {"np": np, "sqrt": np.sqrt, "log1p": np.log1p}
+
+
+class Design:
+    """Turns a frame into a matrix with a row for each of `labels`, a column for each row, and no intercept."""
+
+    def __init__(self, hidden: str, names: Names) -> None:
+        """`hidden` is the right-hand side with aliases in place of the column names."""
+        self._hidden, self._names = hidden, names
+        self.variables = names.used_in(hidden)
+        self.declared_groups = names.used_in(" ".join(re.findall(r"\bC\(\s*(\w+)\s*[,)]", hidden)))
+        self.groups: dict[Hashable, list[Any]] = {}
+        self.labels: list[str] = []
+        self.terms: list[str] = []
+        self._formula = self._parse(hidden)
+        self.interactions = {
+            self._name_of(term): [names.reveal(factor.expr) for factor in term.factors]
+            for term in self._formula
+            if len(term.factors) > 1
+        }
+        self._spec: Any = None
+
+    def learn(self, frame: pd.DataFrame) -> Floats:
+        """Fix the groups and any transform's constants from tidied, complete data, and return its matrix."""
+        if not self._formula:
+            return np.empty((0, len(frame)))
+        for name in self.variables:
+            if has_groups(frame[name]):
+                self.groups[name] = frame[name].cat.remove_unused_categories().cat.categories.tolist()
+            elif name in self.declared_groups:
+                self.groups[name] = [int(v) if v.is_integer() else v for v in np.unique(frame[name]).tolist()]
+        self._refuse_oversize(len(frame))
+        with self._explained():
+            built = Formula(["1", *self._formula]).get_model_matrix(
+                self._aliased(frame), context=_FUNCTIONS, output="numpy", na_action="ignore"
+            )
+        self._spec = built.model_spec
+        for term, _, labels in self._spec.structure[1:]:
+            if not labels:
+                raise DataError(f"{self._names.reveal(str(term))!r} is the same in every row. Leave it out.")
+            self.labels += [self._names.reveal(label) for label in labels]
+            self.terms += [self._name_of(term)] * len(labels)
+        return self._checked(built, frame)
+
+    def apply(self, frame: pd.DataFrame) -> Floats:
+        """The matrix for new rows."""
+        if not self._formula:
+            return np.empty((0, len(frame)))
+        names = Names(frame.columns)
+        frame = pd.DataFrame({name: tidied(frame[names.find(name)]) for name in self.variables})
+        for _, column in frame.items():
+            if column.isna().any():
+                raise DataError(f"Cannot predict from a missing value: {first_cell(column, column.isna())}.")
+        with self._explained():
+            built = self._spec.get_model_matrix(self._aliased(frame), context=_FUNCTIONS)
+        return self._checked(built, frame)
+
+    def terms_in(self, text: str) -> list[str]:
+        """The terms that `text` spells, however it is spaced, provided that the formula has them."""
+        terms = [self._name_of(term) for term in self._parse(self._names.hide(text))]
+        if not terms or not set(terms) <= set(self.terms):
+            raise DataError(
+                f"{text!r} is not a term of the formula. Its terms are {listed(dict.fromkeys(self.terms))}."
+            )
+        return terms
+
+    def _name_of(self, term: Any) -> str:
+        return self._names.reveal(":".join(sorted(factor.expr for factor in term.factors)))
+
+    def _parse(self, hidden: str) -> list[Any]:
+        if "|" in re.sub(r"\bI\(.*\)|\{.*\}|'.*'|\".*\"", "", hidden):
+            raise DataError("Random effects, written with |, are not supported. For grouped rows pass cluster= to fit.")
+        with self._explained():
+            terms = [term for term in Formula(hidden) if str(term) != "1"] if hidden.strip() else []
+        for factor in (factor for term in terms for factor in term.factors):
+            if factor.eval_method.value == "lookup" and not self._names.used_in(factor.expr):
+                self._names.find(factor.expr)
+        return terms
+
+    def _aliased(self, frame: pd.DataFrame) -> pd.DataFrame:
+        columns = {self._names.alias(name): self._as_learned(frame[name]) for name in self.variables}
+        return pd.DataFrame(columns, index=pd.RangeIndex(len(frame)), copy=False)
+
+    def _as_learned(self, column: pd.Series) -> Any:
+        if column.name not in self.groups:
+            if has_groups(column):
+                cell = first_cell(column, pd.to_numeric(column.astype(object), errors="coerce").isna())
+                raise DataError(f"The model was fitted to numbers, but {cell}. Convert it with pd.to_numeric.")
+            return finite(column)
+        groups = self.groups[column.name]
+        codes, values = pd.factorize(column)
+        codes = match_labels(values, groups)[codes]
+        if (codes < 0).any():
+            cell = first_cell(column, codes < 0)
+            raise DataError(f"The model has not seen this group: {cell}. It knows {listed(groups)}.")
+        return pd.Categorical.from_codes(codes, groups) if has_groups(column) else np.array(groups)[codes]
+
+    def _refuse_oversize(self, rows: int) -> None:
+        for name, groups in self.groups.items():
+            if len(groups) > max(10, 0.8 * rows) and name not in self.declared_groups:
+                raise DataError(
+                    f"{name!r} has {len(groups):,} different values in {rows:,} rows, like an ID, and each would need "
+                    f"its own coefficient. Leave it out, or write C({name}) if these really are groups."
+                )
+        widths = {
+            self._name_of(term): math.prod(
+                max(1, len(self.groups.get(name, [])) - 1) for name in self._names.used_in(str(term))
+            )
+            for term in self._formula
+        }
+        width, widest = sum(widths.values()), max(widths, key=widths.__getitem__)
+        if width > MOST_COEFFICIENTS or width * rows > MOST_DESIGN_CELLS:
+            raise DataError(
+                f"The formula needs {width:,} columns for {rows:,} rows, {widths[widest]:,} of them for {widest!r}. "
+                f"The limits are {MOST_COEFFICIENTS:,} columns and {MOST_DESIGN_CELLS:,} cells. Merge groups, "
+                "or leave out an ID or a measurement that is being treated as groups."
+            )
+
+    def _checked(self, built: Any, frame: pd.DataFrame) -> Floats:
+        matrix = np.asarray(built, dtype=float).T[1:]
+        if not np.isfinite(matrix).all():
+            column, row = np.argwhere(~np.isfinite(matrix))[0]
+            raise DataError(
+                f"{self.labels[column]} is {matrix[column, row]} in row {frame.index.tolist()[row]!r}. "
+                "Change the transform: for a column with zeros, try log1p in place of log."
+            )
+        return matrix
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            with np.errstate(all="ignore"), warnings.catch_warnings(action="error", category=DataMismatchWarning):
+                yield
+        except DataError:
+            raise
+        except (FormulaicError, DataMismatchWarning, SyntaxError, TypeError, ValueError) as error:
+            reason = self._names.reveal(str(error).splitlines()[0])
+            raise DataError(
+                f"Cannot use the formula {self._names.reveal(self._hidden).strip()!r}: {reason} "
+                f"The columns are {listed(self._names.columns, 20)}; put an awkward name in `backticks`."
+            ) from None

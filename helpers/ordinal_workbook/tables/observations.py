@@ -1,0 +1,118 @@
+"""A formula and a frame become checked, coded observations."""
+
+import re
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+from ..errors import DataError, listed
+from .columns import counts_in, has_groups, refuse_numbers_as_text, tidied
+from .design import Design
+from .levels import Levels, code_outcome, label_key
+from .names import Names
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """The usable rows. `x` and `x_scale` hold one row for each coefficient and one column for each observation."""
+
+    formula: str
+    outcome: Hashable
+    levels: Levels
+    y: Ints
+    counts: Floats
+    predictors: pd.DataFrame
+    location: Design
+    x: Floats
+    scale: Design
+    x_scale: Floats
+    cluster: Hashable | None
+    cluster_codes: Ints | None
+    notes: list[str]
+
+
+def observe(
+    formula: str,
+    data: pd.DataFrame,
+    levels: Iterable[Any] | None = None,
+    weights: Hashable | None = None,
+    scale: str | None = None,
+    cluster: Hashable | None = None,
+) -> Observations:
+    if not isinstance(data, pd.DataFrame):
+        raise DataError(f"The data must be a pandas DataFrame, not a {type(data).__name__}. read_table reads a file.")
+    for option, value in (("weights", weights), ("cluster", cluster)):
+        if not pd.api.types.is_hashable(value):
+            raise DataError(f"`{option}` is the name of a column. Add the values to the data and pass that name.")
+    names = Names(data.columns)
+    weights, cluster = (None if name is None else names.find(name) for name in (weights, cluster))
+    outcome, right_side = _split(formula, names, reserved=[weights, cluster])
+    location, spread = Design(right_side, names), Design(names.hide((scale or "").strip().removeprefix("~")), names)
+    variables = list(dict.fromkeys(location.variables + spread.variables))
+    if outcome in variables:
+        raise DataError(f"{outcome!r} is the outcome, so it cannot also be a predictor.")
+
+    columns = {name: tidied(data[name]) for name in [outcome, *variables, weights] if name is not None}
+    if cluster is not None and cluster not in columns:
+        columns[cluster] = data[cluster] if data[cluster].dtype.kind in "iumM" else tidied(data[cluster])
+    frame, counts, notes = _usable_rows(pd.DataFrame(columns, copy=False), weights)
+    y, coded, level_notes = code_outcome(frame[outcome], levels, counts.sum())
+    for name in variables:
+        if has_groups(frame[name]) and not has_groups(data[name]):
+            notes += _check_text(frame[name], name in location.declared_groups + spread.declared_groups)
+    predictors = frame[variables]
+    return Observations(
+        formula=formula,
+        outcome=outcome,
+        levels=coded,
+        y=y,
+        counts=counts,
+        predictors=predictors,
+        location=location,
+        x=location.learn(predictors),
+        scale=spread,
+        x_scale=spread.learn(predictors),
+        cluster=cluster,
+        cluster_codes=None if cluster is None else pd.factorize(frame[cluster])[0],
+        notes=notes + level_notes,
+    )
+
+
+def _split(formula: str, names: Names, reserved: list[Hashable]) -> tuple[Hashable, str]:
+    """The outcome column, and the aliased right-hand side with any lone dot spelled out."""
+    left, tilde, right = names.hide(formula).partition("~") if isinstance(formula, str) else ("", "", "")
+    if not tilde or "~" in right or not right.strip():
+        raise DataError(f"Write the formula as 'outcome ~ predictor + predictor', not {formula!r}.")
+    outcome = names.find(names.reveal(left.strip()))
+    others = (names.alias(name) for name in names.columns if name not in [outcome, *reserved])
+    return outcome, re.sub(r"(?<![\w.)'\"])\.(?![\w.'\"])", lambda _: f"({' + '.join(others) or 1})", right)
+
+
+def _usable_rows(frame: pd.DataFrame, weights: Hashable | None) -> tuple[pd.DataFrame, Floats, list[str]]:
+    notes = []
+    holed = [name for name, column in frame.items() if column.hasnans]
+    if holed:
+        complete = frame.dropna(subset=holed)
+        dropped = len(frame) - len(complete)
+        notes.append(f"Dropped {dropped:,} of {len(frame):,} rows for missing values in {listed(holed)}.")
+        frame = complete
+    counts = np.ones(len(frame)) if weights is None else counts_in(frame[weights])
+    if (counts != np.round(counts)).any():
+        notes.append(f"{weights!r} holds fractions. They are taken as counts, so survey weights would misstate errors.")
+    if not counts.all():
+        frame, counts = frame[counts > 0], counts[counts > 0]
+    if frame.empty:
+        raise DataError(" ".join([*notes, "No row is left to analyse. Check the columns that the model uses."]))
+    return frame, counts, notes
+
+
+def _check_text(column: pd.Series, declared_groups: bool) -> list[str]:
+    if not declared_groups:
+        refuse_numbers_as_text(column)
+    labels = column.cat.categories
+    twins = labels[labels.map(label_key).duplicated(keep=False)]
+    return [f"{column.name!r} has groups that look alike but are kept apart: {listed(twins)}."] if len(twins) else []
