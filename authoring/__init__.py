@@ -1,0 +1,1 @@
+"""Tools for those who write the workbook: they build the notebooks and the website."""
