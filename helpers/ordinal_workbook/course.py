@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from ordinal_workbook.errors import DataError, listed
-from ordinal_workbook.tables.reading import read_table
+from .errors import DataError, listed
+from .tables.reading import read_table
 
 
 def course_folder() -> Path:

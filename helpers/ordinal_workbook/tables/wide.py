@@ -1,12 +1,12 @@
 """From a column of counts for each level to one outcome column and one count column."""
 
 from collections.abc import Hashable, Iterable
-from numbers import Real
 
 import numpy as np
 import pandas as pd
 
-from ordinal_workbook.errors import DataError, listed
+from ..errors import DataError, listed
+from .levels import label_key
 
 LARGEST_EXACT_COUNT = 2**53
 
@@ -19,31 +19,28 @@ def stack_counts(table: pd.DataFrame, levels: Iterable[Hashable]) -> pd.DataFram
     """
     if not isinstance(table, pd.DataFrame):
         raise DataError(f"The table must be a DataFrame, not a {type(table).__name__}. Use read_table on a file.")
-    if isinstance(levels, str | set | frozenset) or len(levels := list(levels)) < 2:
+    levels = [] if isinstance(levels, str | set | frozenset) else list(levels)
+    if len(levels) < 2:
         raise DataError("levels must be a list of two or more columns of counts, lowest level first.")
     positions = [_position(level, table.columns) for level in levels]
     if len(set(positions)) < len(positions):
         raise DataError(f"levels names one column twice: {listed(levels)}. Give each level once.")
     others = table.iloc[:, [position for position in range(table.shape[1]) if position not in positions]]
+    # A named index, as pd.crosstab gives, is a predictor.
+    others = others.reset_index([name for name in table.index.names if name is not None and name not in others.columns])
     for name in ("outcome", "count"):
         if name in others.columns:
             raise DataError(f"The table already has a column called {name!r}, which stacking adds. Rename or drop it.")
     counts = np.column_stack([_counts(table.iloc[:, position]) for position in positions])
-    if any(name is not None for name in table.index.names):
-        others = others.reset_index(allow_duplicates=True)
     rows, codes = np.divmod(np.arange(counts.size), len(levels))
     outcome = pd.Categorical.from_codes(codes, categories=levels, ordered=True)
     return others.iloc[rows].reset_index(drop=True).assign(outcome=outcome, count=counts.ravel())
 
 
-def _spelling(label: Hashable) -> str:
-    return f"{label:.15g}" if isinstance(label, Real) else str(label).strip().casefold()
-
-
 def _position(level: Hashable, columns: pd.Index) -> int:
     """Where the level's column is. An exact name wins over one that differs in case or space."""
     exact = [position for position, column in enumerate(columns) if column == level]
-    found = exact or [position for position, column in enumerate(columns) if _spelling(column) == _spelling(level)]
+    found = exact or [position for position, column in enumerate(columns) if label_key(column) == label_key(level)]
     if not found:
         raise DataError(f"No column holds the counts of level {level!r}. Choose levels from {listed(columns, 20)}.")
     if len(found) > 1:
