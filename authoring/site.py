@@ -1,0 +1,81 @@
+"""Build the website from the saved notebooks and the manual, with no network: `python -m authoring.site`."""
+
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.util.docutils import docutils_namespace
+
+ROOT = Path(__file__).parent.parent
+SECTIONS = {"Lessons": ["notebooks/*.ipynb"], "Manual": ["docs/*.md", "data/README.md"]}
+CONFIG = {
+    "project": "Ordinal Workbook",
+    "root_doc": "README",
+    "extensions": ["myst_nb", "sphinx-mathjax-offline"],
+    "nb_execution_mode": "off",
+    "nb_render_markdown_format": "myst",  # so that maths in a cell's output is typeset
+    "myst_enable_extensions": ["amsmath", "dollarmath"],
+    "myst_dmath_double_inline": True,
+    "myst_heading_anchors": 4,
+    # As in JupyterLab, $...$ is maths inside HTML too, such as the summary of a folded answer.
+    "myst_update_mathjax": False,
+    "mathjax3_config": {"tex": {"inlineMath": [["$", "$"], ["\\(", "\\)"]]}},
+    "html_theme": "sphinx_book_theme",
+    "html_title": "Ordinal Workbook",
+    "html_show_copyright": False,
+    "html_theme_options": {"home_page_in_toc": True, "footer_content_items": []},
+    "html_static_path": [str(Path(__file__).with_name("site.css"))],
+    "html_css_files": ["site.css"],
+}
+
+
+def build(root: Path, site: Path) -> bool:
+    """Replace `site` with the pages made from `root`, unless there was a warning, such as for a broken link."""
+    pages = [pattern for patterns in SECTIONS.values() for pattern in patterns]
+    config = CONFIG | {"include_patterns": ["README.md", "notebooks", "docs", "data", *pages]}
+    with tempfile.TemporaryDirectory() as scratch, docutils_namespace():
+        html = Path(scratch, "html")
+        sphinx = Sphinx(root, None, html, Path(scratch, "trees"), "html", config, status=None, warningiserror=True)
+        sphinx.set_html_assets_policy("always")
+        sphinx.connect("source-read", _prepare)
+        sphinx.build()
+        if sphinx.statuscode:
+            return False
+        shutil.copy(html / "README.html", html / "index.html")
+        shutil.rmtree(site, ignore_errors=True)
+        shutil.copytree(html, site)
+    return True
+
+
+def _prepare(sphinx: Sphinx, page: str, source: list[str]) -> None:
+    if page == "README":
+        source[0] += _contents(Path(sphinx.srcdir))
+    elif page.startswith("notebooks/"):
+        source[0] = _fold_hidden_code(source[0])
+
+
+def _contents(root: Path) -> str:
+    """The sidebar's list of pages."""
+    text = ""
+    for caption, patterns in SECTIONS.items():
+        pages = [file.relative_to(root).as_posix() for pattern in patterns for file in sorted(root.glob(pattern))]
+        text += "\n".join(["\n", "```{toctree}", ":hidden:", f":caption: {caption}", *pages, "```"])
+    return text
+
+
+def _fold_hidden_code(text: str) -> str:
+    """Fold on the site what JupyterLab shows folded."""
+    notebook = json.loads(text)
+    for cell in notebook["cells"]:
+        if cell["metadata"].get("jupyter", {}).get("source_hidden"):
+            cell["metadata"]["tags"] = sorted({"hide-input", *cell["metadata"].get("tags", [])})
+    return json.dumps(notebook)
+
+
+if __name__ == "__main__":
+    if not build(ROOT, ROOT / "site"):
+        sys.exit("The site was not built. Mend what the warnings above name, and run this again.")
+    print(f"Open {ROOT / 'site' / 'index.html'}")
