@@ -1,6 +1,7 @@
 """Rebuild each executed notebook from its .py source: `python -m authoring.build [NN ...]`."""
 
 import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -20,7 +21,7 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def sources() -> list[Path]:
-    return sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.py"))
+    return sorted((ROOT / "notebooks").glob("*.py"))
 
 
 def build(source: Path) -> str:
@@ -45,7 +46,9 @@ def _execute(notebook: NotebookNode) -> None:
         copytree(ROOT / "data", Path(scratch, "data"))
         Path(scratch, "notebooks").mkdir()
         client = NotebookClient(notebook, kernel_name="python3", record_timing=False, coalesce_streams=True)
-        client.execute(cwd=Path(scratch, "notebooks"), env=os.environ | {"TQDM_DISABLE": "1"})
+        client.execute(
+            stderr=subprocess.DEVNULL, cwd=Path(scratch, "notebooks"), env=os.environ | {"TQDM_DISABLE": "1"}
+        )
 
 
 def main(prefixes: list[str]) -> None:

@@ -2,20 +2,46 @@
 
 import importlib
 import pkgutil
+from dataclasses import replace
 from functools import cache
 from typing import Any, TypeVar
 
 from ..errors import DataError, listed
-from .exercise import Exercise, Question
+from .exercise import Answer, Exercise, Question
+from .saved import load, pick, save
 from .verdict import Verdict, judge
 
-__all__ = ["ask", "check"]
+__all__ = ["ask", "check", "choose", "recall"]
 Kind = TypeVar("Kind", Exercise, Question)
 
 
-def check(name: str, answer: Any) -> Verdict:
-    """Judge the function `answer`. The verdict's `.status` is "not attempted", "wrong" or "right"."""
-    return judge(_find(Exercise, name), answer)
+def check(name: str, answer: Any, keep: bool = False) -> Verdict:
+    """Judge the function `answer`. The verdict's `.status` is "not attempted", "wrong" or "right".
+
+    With `keep`, a right answer is saved for `recall` in later lessons.
+    """
+    verdict = judge(_find(Exercise, name), answer)
+    if keep and verdict.status == "right":
+        return replace(verdict, message=f"{verdict.message} {save(name, answer)}")
+    return verdict
+
+
+def choose(name: str, answer: Any) -> Answer:
+    """The learner's function if it is right, and otherwise the workbook's. Prints whose it is."""
+    function, whose = pick(_find(Exercise, name), answer)
+    print(f"{name}: {whose}")
+    return function
+
+
+def recall(*names: str, mine: bool = True) -> list[Answer]:
+    """For each name, the saved answer if it is right, and otherwise the workbook's. Prints whose each is."""
+    functions = []
+    for name in names:
+        exercise = _find(Exercise, name)
+        function, whose = load(exercise) if mine else (exercise.solution, "the workbook's, as you asked")
+        print(f"{name}: {whose}")
+        functions.append(function)
+    return functions
 
 
 def ask(name: str) -> Question:

@@ -17,6 +17,8 @@ def numbers(result: Any, shape: tuple[int, ...] | None = None) -> Floats:
     except (TypeError, ValueError):
         wanted = "numbers" if shape is None else _describe(shape)
         raise Mistake(f"Expected {wanted}, but your function returned a `{type(result).__name__}`.") from None
+    if shape == () and array.size == 1:
+        return array.reshape(())
     if shape is not None and array.shape != shape:
         raise Mistake(f"Wrong shape: expected {_describe(shape)}, but got {_describe(array.shape)}.")
     return array
@@ -37,6 +39,14 @@ def expect(
             raise Mistake(message)
     numbers(seen, wanted.shape)
     raise Mistake(f"With {given}, expected `{_short(wanted)}` but got `{_short(seen)}`.")
+
+
+def parts(result: Any, names: str) -> list[Any]:
+    """The learner's result as the several things that `names` lists."""
+    count = len(names.split(","))
+    if not isinstance(result, tuple | list) or len(result) != count:
+        raise Mistake(f"Wrong shape: return {count} things, as in `return {names}`.")
+    return list(result)
 
 
 def _agree(seen: Floats, wanted: Floats, tolerance: float) -> bool:

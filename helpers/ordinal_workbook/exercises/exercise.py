@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from numpy.random import Generator
+
 Answer = Callable[..., Any]
 
 
@@ -22,7 +24,7 @@ class Exercise:
     """
 
     name: str
-    judge: Callable[[Answer], None]
+    judge: Callable[[Answer, Generator], None]
     solution: Answer
     hints: tuple[str, ...]
     praise: str

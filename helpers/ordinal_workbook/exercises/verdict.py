@@ -1,15 +1,13 @@
 """Judge an answer, and show the outcome with the hints and the solution folded beneath it."""
 
-import copy
 import dis
-import traceback
+import warnings
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import numpy as np
-import pandas as pd
-
-from .exercise import Answer, Exercise, Mistake, folded
+from .exercise import Exercise, Mistake, folded
+from .randomness import seeded
+from .watching import Watched
 
 Status = Literal["not attempted", "wrong", "right"]
 _HEADINGS = {"not attempted": "○ Not attempted.", "wrong": "✗ Not yet.", "right": "✓ Right."}
@@ -33,7 +31,8 @@ class Verdict:
         return f"{_HEADINGS[self.status]} {self.message}"
 
 
-def judge(exercise: Exercise, answer: Any) -> Verdict:
+def judge(exercise: Exercise, answer: Any, seed: int = 0) -> Verdict:
+    """The seed is fixed, so the same answer always gets the same verdict."""
     if answer is None or answer is ... or _is_stub(answer):
         return Verdict(exercise, "not attempted", "Replace `...` with your code and run the cell again.")
     if exercise.starter and _steps(answer) == _steps(exercise.starter):
@@ -41,7 +40,8 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
     if not callable(answer):
         return Verdict(exercise, "wrong", f"Pass the function itself, `{exercise.name}`, without calling it.")
     try:
-        exercise.judge(_watched(answer))
+        with Watched(answer) as watched, seeded(seed) as rng, warnings.catch_warnings(action="ignore"):
+            exercise.judge(watched, rng)
     except Mistake as mistake:
         return Verdict(exercise, "wrong", str(mistake))
     return Verdict(exercise, "right", exercise.praise)
@@ -64,44 +64,3 @@ def _is_stub(answer: Any) -> bool:
         return False
     does_nothing = all(name.endswith("_CONST") and value in (None, ...) for name, value in steps)
     return does_nothing or steps[0] == ("LOAD_GLOBAL", "NotImplementedError")
-
-
-def _watched(answer: Answer) -> Answer:
-    """The answer, with the slips that any exercise can suffer turned into `Mistake`s."""
-
-    def call(*arguments: Any, **options: Any) -> Any:
-        lent = [copy.copy(value) if _is_data(value) else value for value in arguments]
-        try:
-            result = answer(*lent, **options)
-        except Mistake:
-            raise
-        except (Exception, SystemExit) as error:
-            raise Mistake(_explain(error, answer)) from error
-        if any(_is_data(old) and _differs(old, new) for old, new in zip(arguments, lent, strict=True)):
-            raise Mistake("Your function overwrites its input, which the caller still needs. Work on a copy.")
-        if result is None:
-            raise Mistake("Your function returned nothing. Does it end with `return`?")
-        if result is ...:
-            raise Mistake("Your function returned `...`: one of the blanks is still to be filled in.")
-        return result
-
-    return call
-
-
-def _is_data(value: Any) -> bool:
-    return isinstance(value, np.ndarray | pd.DataFrame | pd.Series)
-
-
-def _differs(old: Any, new: Any) -> bool:
-    return old.tobytes() != new.tobytes() if isinstance(old, np.ndarray) else not old.equals(new)
-
-
-def _explain(error: BaseException, answer: Answer) -> str:
-    """The exception, with the line of the learner's own code that led to it."""
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    filename = answer.__code__.co_filename if hasattr(answer, "__code__") else None
-    own = [frame for frame in frames if frame.filename == filename]
-    report = f"{type(error).__name__}: {error}"
-    if not own:
-        return f"Your function could not be called. Keep the arguments that the stub has.\n\n````text\n{report}\n````"
-    return f"Your code raised an error on line {own[-1].lineno}.\n\n````text\n{own[-1].line}\n{report}\n````"

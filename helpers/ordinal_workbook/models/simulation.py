@@ -11,3 +11,8 @@ def simulate(x: Floats, beta: float, t1: float, t2: float, rng: Generator) -> tu
     z = rng.normal(beta * x, 1)
     y = np.searchsorted([t1, t2], z)
     return z, y
+
+
+def even_doses(rows: int) -> Floats:
+    """The lessons' simulated experiment: rows dealt in turn to doses 0, 0.5, 1, 1.5 and 2."""
+    return np.arange(rows) % 5 / 2

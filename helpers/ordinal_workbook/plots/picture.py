@@ -16,7 +16,7 @@ from PIL import Image
 from .style import styled
 
 DOTS_PER_INCH = 90
-FULL_WIDTH = 880
+FULL_WIDTH = 840
 Panels = int | Sequence[float]
 
 

@@ -1,12 +1,16 @@
 """The workbook's one palette and one set of drawing defaults."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_hex
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 INK = "#222222"
 MUTED = "#8a8a8a"
@@ -46,6 +50,24 @@ def level_colors(count: int) -> list[str]:
 def literal(label: object) -> str:
     """A user's label as Matplotlib should print it: dollar signs are not mathematics."""
     return str(label).replace("$", r"\$")
+
+
+def legend_below(ax: Axes, handles: Sequence[Artist] | None = None) -> None:
+    """One legend under the whole figure, where it hides nothing. By default it lists what `ax` has labelled."""
+    handles = handles or ax.get_legend_handles_labels()[0]
+    names = [str(handle.get_label()) for handle in handles]
+    ax.figure.legend(handles, names, loc="outside lower center", ncols=min(len(handles), 6))
+
+
+def level_keys(levels: Sequence[object]) -> list[Artist]:
+    """A legend entry for each level."""
+    colors = level_colors(len(levels))
+    return [Patch(color=color, label=literal(level)) for level, color in zip(levels, colors, strict=True)]
+
+
+def key(name: str, color: str, **style: Any) -> Artist:
+    """A legend entry for a line or, with `marker` and `linestyle=""`, for points."""
+    return Line2D([], [], color=color, label=name, **style)
 
 
 def label(ax: Axes, x: str, y: str, title: str = "") -> None:

@@ -8,7 +8,7 @@ import traitlets
 
 
 def _look() -> dict[str, Any]:
-    return {"style": {"description_width": "initial"}, "layout": {"width": "280px"}}
+    return {"style": {"description_width": "initial"}, "layout": {"width": "274px"}}
 
 
 def slider(name: str, value: float, low: float, high: float, step: float, digits: str = ".1f") -> Any:
@@ -41,12 +41,18 @@ class Counter(widgets.Button):
         self.on_click(lambda _: self.set_trait("value", self.value + 1))
 
 
-def keep_apart(lower: Any, upper: Any, moved: Any) -> None:
-    """Hold `lower` a step below `upper` by pushing the slider that was not moved."""
-    if upper.value - lower.value < lower.step / 2:
-        if moved is lower:
-            upper.value = lower.value + lower.step
-            lower.value = upper.value - lower.step
-        else:
-            lower.value = upper.value - lower.step
-            upper.value = lower.value + lower.step
+def run_button() -> Any:
+    """Starts an animation, and stops it. An explorer must name it "running"."""
+    button = widgets.ToggleButton(description="Run", icon="play")
+    widgets.dlink((button, "value"), (button, "description"), lambda running: "Stop" if running else "Run")
+    widgets.dlink((button, "value"), (button, "icon"), lambda running: "stop" if running else "play")
+    return button
+
+
+def cutpoint_sliders(t1: float, t2: float, prefix: str = "") -> dict[str, Any]:
+    """Sliders named "t1" and "t2". Each pushes the other ahead of it, so that t1 < t2 always holds."""
+    step = 0.1
+    lower, upper = slider(f"{prefix}t₁", t1, -3, 3 - step, step), slider(f"{prefix}t₂", t2, -3 + step, 3, step)
+    lower.observe(lambda _: upper.set_trait("value", max(upper.value, round(lower.value + step, 1))), "value")
+    upper.observe(lambda _: lower.set_trait("value", min(lower.value, round(upper.value - step, 1))), "value")
+    return {"t1": lower, "t2": upper}

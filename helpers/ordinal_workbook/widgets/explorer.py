@@ -41,6 +41,7 @@ class Explorer(ABC):
         self.reset_button.on_click(lambda _: self.reset())
         for name, control in self.controls.items():
             control.observe(lambda _, name=name: self._moved(name), "value")
+        self.on_change("reset")
         self._paint()
 
     @abstractmethod
@@ -56,7 +57,7 @@ class Explorer(ABC):
         """Draw one frame, and return the HTML readout that goes under it."""
 
     def on_change(self, name: str) -> None:  # noqa: B027
-        """Respond to the control `name`, or to "reset", before the redraw: nudge another control, restart a chain."""
+        """Update any state before a redraw. `name` is the control that moved, or "reset", which also comes first."""
 
     def advance(self, values: Values) -> bool:
         """Do one frame's worth of an animation's work, and say whether any is left."""
@@ -110,14 +111,14 @@ class Explorer(ABC):
     def _paint(self) -> None:
         readout = self._canvas.paint(lambda axes: self.draw(axes, self.values))
         picture = image_tag(self._canvas, self.alt, compression=1)
-        self.screen.value = f'{picture}<div style="font-size:15px;line-height:1.45;max-width:880px">{readout}</div>'
+        self.screen.value = f'{picture}<div style="font-size:15px;line-height:1.45;max-width:840px">{readout}</div>'
 
     def _ipython_display_(self) -> None:
         earlier = self._on_page.get(type(self))
         if earlier and earlier._running:
             earlier.controls["running"].value = False
         self._on_page[type(self)] = self
-        layout = {"flex_flow": "row wrap", "max_width": "900px"}
+        layout = {"flex_flow": "row wrap", "max_width": "850px"}
         bar = widgets.Box([*self.controls.values(), self.reset_button], layout=layout)
         show_live(widgets.VBox([bar, self.screen]), still=self.screen.value, text=self.alt)
 

@@ -1,0 +1,122 @@
+"""The judge for draws of the latent responses."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from scipy import stats
+
+from ..arrays import Floats, Ints
+from .exercise import Answer, Mistake
+from .randomness import is_even, name_the_slip, repeat
+from .watching import TooSlow
+
+_USE_A_SAFE_METHOD = "Use `truncated_normal` or `stats.truncnorm`, which work in logarithms."
+
+
+@dataclass(frozen=True)
+class LatentCase:
+    y: Ints
+    x: Floats
+    beta: float
+    t1: float
+    t2: float
+
+    @property
+    def mean(self) -> Floats:
+        return self.beta * self.x
+
+    @property
+    def bounds(self) -> tuple[Floats, Floats]:
+        edges = np.array([-np.inf, self.t1, self.t2, np.inf])
+        return edges[self.y], edges[self.y + 1]
+
+    def draws(self, answer: Answer, calls: int, rng: Generator) -> Floats:
+        return repeat(lambda: answer(self.y, self.x, self.beta, self.t1, self.t2, rng), calls, self.y.shape)
+
+    def ranks(self, z: Floats, mean: Floats | float | None = None) -> Floats:
+        """Where each z stands in the normal with this mean, truncated to its level's interval."""
+        mean, (low, high) = self.mean if mean is None else mean, self.bounds
+        return stats.truncnorm.cdf(z, low - mean, high - mean, loc=mean)
+
+    def is_right(self, z: Floats) -> bool:
+        ranks = self.ranks(z)
+        return is_even(ranks) and all(is_even(ranks[:, self.y == level]) for level in range(3))
+
+
+def judge_latent(answer: Answer, rng: Generator) -> None:
+    y = rng.permutation(np.arange(300) % 3)
+    ordinary = [
+        (LatentCase(y, rng.uniform(-1.2, 1.8, 300), -0.9, -0.8, 1.1), 6),
+        (LatentCase(y, rng.uniform(0.2, 1.4, 300), 1.7, 1.2, 1.7), 3),
+    ]
+    for case, calls in ordinary:
+        if not case.is_right(z := case.draws(answer, calls, rng)):
+            _name_the_mistake(case, z)
+
+    far = LatentCase(y, rng.choice([-20, -4.5, 4.5, 20], 300), 2.0, -1.0, 0.5)
+    tails = "Right near the mean, but not in the far tails, with the interval 9 or 40 standard deviations away"
+    try:
+        z = far.draws(answer, 3, rng)
+    except TooSlow:
+        raise Mistake(f"{tails}: drawing again until a value lands inside never ends. {_USE_A_SAFE_METHOD}") from None
+    if not far.is_right(z):
+        seen = "are not all finite" if not np.isfinite(z).all() else "have the wrong distribution"
+        raise Mistake(f"{tails}. There the normal CDF rounds to 0 or 1, and your draws {seen}. {_USE_A_SAFE_METHOD}")
+
+
+def _name_the_mistake(case: LatentCase, z: Floats) -> None:
+    (low, high), mean = case.bounds, case.mean
+    landed = np.digitize(z, [case.t1, case.t2])
+    piled = np.isclose(z, case.t1, atol=1e-3) | np.isclose(z, case.t2, atol=1e-3)
+    symptoms = {
+        "Some of your draws are NaN or infinite. Check that each row's lower bound is below its upper bound.": (
+            not np.isfinite(z).all()
+        ),
+        "Your draws were rounded to whole numbers. An array made like `y` holds integers; make one of floats.": (
+            z == z.round()
+        ).all(),
+        "Many draws sit on a cutpoint. Clipping piles them up there; truncating spreads them over the interval.": (
+            piled.mean() > 0.1
+        ),
+        "Your draws come back grouped by level. Keep the rows in their order, so that z[i] belongs to y[i].": (
+            landed == np.sort(case.y)
+        ).all(),
+        "Each draw lands in the wrong category. Level 0 is below t1, level 1 between t1 and t2, level 2 above t2.": (
+            (landed != case.y).any() and all(np.ptp(landed[:, case.y == level]) == 0 for level in range(3))
+        ),
+        "The rows share one random number. Each needs its own: ask for `len(y)` of them.": (
+            (landed == case.y).all() and case.ranks(z)[:, case.y == 1].std(axis=1).max() < 1e-6
+        ),
+    }
+    for message, present in symptoms.items():
+        if present:
+            raise Mistake(message)
+    name_the_slip(
+        {
+            "`truncnorm` wants its bounds standardised, as distances from the mean: `low - mean` and `high - mean`.": (
+                case.ranks(z - mean, 0)
+            ),
+            "Your bounds are measured from the mean, but the mean was never added back. With `truncnorm`, pass "
+            "`loc=mean`.": case.ranks(z + mean),
+            "Your draws are not truncated. Confine each to the interval of its level.": stats.norm.cdf(z - mean),
+            "The intervals are right, but the mean is 0. It should be `beta * x`.": case.ranks(z, 0),
+            "The intervals are right, but the mean is `beta`. It should be `beta * x`.": case.ranks(z, case.beta),
+            "The intervals are right, but the mean is `x`. It should be `beta * x`.": case.ranks(z, case.x),
+            "The intervals are right, but the mean has the wrong sign. It is `beta * x`.": case.ranks(z, -mean),
+        }
+    )
+    if (landed != case.y).any():
+        call, row = np.argwhere(landed != case.y)[0]
+        raise Mistake(
+            f"Expected the z of a row in category {case.y[row]} to lie between {low[row]} and {high[row]}, "
+            f"but got {z[call, row]:.3g}. Check that level's bounds."
+        )
+    rows = min((case.y == level for level in range(3)), key=lambda rows: is_even(case.ranks(z)[:, rows]))
+    wanted = stats.truncnorm((low - mean)[rows], (high - mean)[rows], loc=mean[rows])
+    misses = (z[:, rows] - wanted.mean()) / wanted.std()
+    raise Mistake(
+        f"Your draws are in the right intervals, but at level {case.y[rows][0]} they are not independent draws from "
+        "N(beta x, 1) truncated there. Standardised, they were expected to have mean 0 and standard deviation 1; "
+        f"yours have {misses.mean():.2f} and {misses.std():.2f}."
+    )

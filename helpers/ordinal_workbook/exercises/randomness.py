@@ -1,0 +1,86 @@
+"""Tools for judging random functions by their distribution, so that any correct method passes."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from scipy import special, stats
+
+from ..arrays import Floats
+from .comparing import numbers
+from .exercise import Mistake
+
+# The chance that one test rejects a right answer. A judge makes at most a few dozen.
+_FALSE_ALARM = 1e-6
+_WAVES = 6
+NOT_A_DRAW = (
+    "Your function gives the same result every time, so it is not a random draw. Return a draw made with `rng`, "
+    "not the mean or the midpoint, and do not seed a new generator inside the function."
+)
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[Generator]:
+    """A generator, with NumPy's global one seeded meanwhile for answers that use that instead."""
+    learners = np.random.get_bit_generator()
+    np.random.set_bit_generator(np.random.PCG64([seed, 1]))
+    try:
+        yield np.random.default_rng(seed)
+    finally:
+        np.random.set_bit_generator(learners)
+
+
+def repeat(call: Callable[[], Any], times: int, shape: tuple[int, ...] = ()) -> Floats:
+    """The results of many calls, which must have the given shape and must vary."""
+    draws = np.array([numbers(call(), shape) for _ in range(times)])
+    if np.isfinite(draws).all() and (draws == draws[0]).all():
+        raise Mistake(NOT_A_DRAW)
+    return draws
+
+
+def evenness(ranks: Floats) -> float:
+    """A p-value for "these are independent and uniform on (0, 1)", as F(draw) is when F is the draws' true CDF."""
+    ranks = ranks.ravel()
+    if not ((ranks > 0) & (ranks < 1)).all():
+        return 0.0
+    scores, count = special.ndtri(ranks), len(ranks)
+    waves = np.sqrt(2) * np.cos(np.pi * np.arange(1, _WAVES + 1)[:, None] * ranks)
+    standard_normals = np.array([scores.sum(), *waves.sum(axis=1), waves[0, 1:] @ waves[0, :-1]]) / np.sqrt(count)
+    spread = special.chdtr(count, scores @ scores)
+    p_values = [*2 * special.ndtr(-np.abs(standard_normals)), 2 * min(spread, 1 - spread)]
+    p_values.append(special.kolmogorov(np.sqrt(count) * np.abs(np.sort(ranks) - np.linspace(0, 1, count)).max()))
+    p_values.append(2 * count * special.ndtr(-np.abs(scores).max()))
+    return float(min(p_values) * len(p_values))
+
+
+def is_even(ranks: Floats) -> bool:
+    return evenness(ranks) > _FALSE_ALARM
+
+
+def name_the_slip(ranks_under: Mapping[str, Floats]) -> None:
+    """Raise the message of the foreseen mistake that best explains the draws, if any does."""
+    fits = {message: evenness(ranks) for message, ranks in ranks_under.items()}
+    if fits and max(fits.values()) > 1e-3:
+        raise Mistake(max(fits, key=fits.__getitem__))
+
+
+def expect_law(draws: Floats, law: Any, given: str, slips: Mapping[str, Any] | None = None) -> Floats:
+    """Raise `Mistake` unless the draws follow `law`, a SciPy distribution. Returns their ranks under it.
+
+    `slips` maps the message for each foreseen mistake to the distribution it leads to.
+    """
+    ranks = law.cdf(draws)
+    if not is_even(ranks):
+        name_the_slip({message: wrong.cdf(draws) for message, wrong in (slips or {}).items()})
+        raise Mistake(
+            f"With {given}, expected draws with mean {law.mean():.3g} and standard deviation {law.std():.3g}, "
+            f"from a {_family(law)} distribution. Yours have mean {draws.mean():.3g} "
+            f"and standard deviation {draws.std():.3g}."
+        )
+    return ranks
+
+
+def _family(law: Any) -> str:
+    return {stats.norm.name: "normal", stats.truncnorm.name: "truncated normal"}.get(law.dist.name, law.dist.name)

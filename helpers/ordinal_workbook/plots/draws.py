@@ -1,0 +1,44 @@
+"""Pictures of a sampler's draws and of intervals."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import EngFormatter
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from .style import SERIES, TRUTH, label
+
+PARAMETERS = ["β", "t₁", "t₂"]
+_MOST_POINTS = 1000
+
+
+def traces(axes: Sequence[Axes], draws: Floats, truth: ArrayLike | None = None, warmup: int = 0) -> None:
+    """A panel for each of beta, t1 and t2, with a line for each chain. `draws` is (chain, draw, parameter)."""
+    sweeps = np.arange(0, draws.shape[1], 1 + draws.shape[1] // _MOST_POINTS)
+    for parameter, ax in enumerate(axes):
+        for chain, color in zip(draws, SERIES, strict=False):
+            ax.plot(sweeps, chain[sweeps, parameter], color=color, linewidth=0.9)
+        if truth is not None:
+            ax.axhline(np.asarray(truth)[parameter], color=TRUTH, linestyle="--", linewidth=1.5)
+        if warmup:
+            ax.axvspan(0, warmup, color="#e4e4e4", zorder=0)
+        label(ax, "sweep", "", PARAMETERS[parameter])
+        if draws.shape[1] > 5000:
+            ax.xaxis.set_major_formatter(EngFormatter(sep=""))
+
+
+def histogram(ax: Axes, draws: ArrayLike, color: str = SERIES[0], bins: int = 30) -> None:
+    """The density of some draws. Its height has no units worth reading, so that axis is left bare."""
+    heights, edges = np.histogram(np.ravel(draws), bins, density=True)
+    ax.stairs(heights, edges, fill=True, color=color, alpha=0.6)
+    ax.set_yticks([])
+
+
+def interval_stack(ax: Axes, lower: Floats, upper: Floats, truth: float) -> None:
+    """One interval above another, with those that miss the truth picked out."""
+    missed = (lower > truth) | (upper < truth)
+    for chosen, color, width in ((~missed, SERIES[4], 1.2), (missed, TRUTH, 2.2)):
+        ax.hlines(np.flatnonzero(chosen) + 1, lower[chosen], upper[chosen], color=color, linewidth=width)
+    ax.axvline(truth, color=TRUTH, linestyle="--", linewidth=1.5)

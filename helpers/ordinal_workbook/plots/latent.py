@@ -1,0 +1,64 @@
+"""Pictures of the latent response z and the cutpoints that divide it."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..arrays import Floats, Ints
+from .style import INK, level_colors
+
+THREE_LEVELS = ["level 0", "level 1", "level 2"]
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def latent_density(ax: Axes, density: Callable[[Floats], Floats], cuts: Sequence[float]) -> None:
+    """A density across the axes' present limits, with the area of each level shaded."""
+    left, right = ax.get_xlim()
+    edges = np.clip([left, *cuts, right], left, right)
+    for (low, high), color in zip(pairwise(edges), level_colors(len(cuts) + 1), strict=True):
+        z = np.linspace(low, high, 120)
+        ax.fill([low, *z, high], [0, *density(z), 0], color=color, linewidth=0)
+    cut_lines(ax, cuts)
+
+
+def cut_lines(ax: Axes, cuts: Sequence[float]) -> None:
+    """A named vertical line at each cutpoint."""
+    ax.vlines(cuts, 0, 0.9, transform=ax.get_xaxis_transform(), color=INK, linestyle="--", linewidth=1)
+    for name, place in _names(cuts, room=0.055 * np.ptp(ax.get_xlim())):
+        ax.text(place, 0.92, name, transform=ax.get_xaxis_transform(), ha="center", clip_on=True)
+
+
+def latent_scatter(ax: Axes, x: Floats, z: Floats, y: Ints, beta: float, cuts: Sequence[float]) -> None:
+    """Each row's z against its dose, coloured by level, with the line of means and the cutpoints."""
+    jitter = np.ptp(x) * 0.07 * (np.arange(len(x)) * 0.618 % 1 - 0.5)
+    for level, color in enumerate(level_colors(len(cuts) + 1)):
+        ax.plot((x + jitter)[y == level], z[y == level], ".", color=color, markersize=5 if len(x) < 600 else 2.5)
+    ends = np.array([x.min(), x.max()])
+    ax.plot(ends, beta * ends, color=INK)
+    ax.hlines(cuts, 0, 0.93, transform=ax.get_yaxis_transform(), color=INK, linestyle="--", linewidth=1)
+    for name, place in _names(cuts, room=0.8):
+        ax.text(0.94, place, name, transform=ax.get_yaxis_transform(), va="center")
+
+
+def _names(cuts: Sequence[float], room: float) -> list[tuple[str, float]]:
+    """Each cutpoint's name and where to write it, with crowded names eased apart."""
+    steps = room * np.arange(len(cuts))
+    pushed_up = np.maximum.accumulate(cuts - steps)
+    pushed_down = np.minimum.accumulate((cuts - steps)[::-1])[::-1]
+    places = steps + (pushed_up + pushed_down) / 2
+    return [(f"t{number}".translate(_SUBSCRIPTS), place) for number, place in enumerate(places, start=1)]
+
+
+def latent_strip(ax: Axes, z: Floats, y: Ints) -> None:
+    """Every z on one axis, in a row for its level."""
+    for level, color in enumerate(level_colors(3)):
+        ax.plot(z[y == level], y[y == level], "o", color=color, markersize=8, markeredgecolor="white")
+
+
+def level_gap(ax: Axes, z: Floats, y: Ints, below: int, color: str = "#dddddd") -> tuple[float, float]:
+    """Shade the gap between the highest z at level `below` and the lowest at the next, and return its ends."""
+    low, high = float(z[y == below].max()), float(z[y == below + 1].min())
+    ax.axvspan(low, high, color=color, zorder=0.5)
+    return low, high

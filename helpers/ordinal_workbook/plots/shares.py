@@ -1,0 +1,73 @@
+"""Pictures of how observations, or probability, are shared among the levels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from .style import INK, level_colors, literal
+
+
+def percent_axis(ax: Axes, top: float = 1.0) -> None:
+    """Run the vertical axis from 0 to `top` in percent, with room for a point at either end."""
+    ax.set_ylim(-0.03 * top, 1.03 * top)
+    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
+def level_bars(ax: Axes, shares: Floats) -> None:
+    """A bar for each level, with its share written above it."""
+    ax.bar(np.arange(len(shares)), shares, color=level_colors(len(shares)), width=0.7)
+    for level, share in enumerate(shares):
+        ax.text(level, share + 0.02, f"{share:.1%}", ha="center")
+
+
+def stacked_shares(ax: Axes, counts: pd.DataFrame) -> None:
+    """A horizontal bar for each row of a table of counts, divided among the levels in its columns."""
+    shares = counts.div(counts.sum(axis=1), axis=0).to_numpy()
+    starts, rows = shares.cumsum(axis=1) - shares, np.arange(len(counts))
+    for level, color in enumerate(level_colors(shares.shape[1])):
+        bars = ax.barh(rows, shares[:, level], left=starts[:, level], color=color, edgecolor="white", height=0.75)
+        words = [f"{share:.0%}" if share >= 0.06 else "" for share in shares[:, level]]
+        ax.bar_label(bars, words, label_type="center", color=INK if level > 0.6 * (shares.shape[1] - 1) else "white")
+    ax.set_yticks(rows, [literal(name) for name in counts.index])
+    ax.set(xlim=(0, 1), ylim=(len(counts) - 0.5, -0.5))
+    ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
+def observed_shares(ax: Axes, x: ArrayLike, counts: ArrayLike, show: Sequence[int] | None = None) -> None:
+    """Each level's observed share at each x, with Wilson's 95% interval. `counts` has a row for each x."""
+    counts = np.asarray(counts, dtype=float)
+    totals = counts.sum(axis=1, keepdims=True)
+    shares, extra = counts / totals, 1.96**2 / totals
+    centres = (shares + extra / 2) / (1 + extra)
+    margins = np.sqrt(extra * shares * (1 - shares) + extra**2 / 4) / (1 + extra)
+    shown = _shown(counts.shape[1], show)
+    for place, (level, color) in enumerate(shown):
+        beside = np.asarray(x) + 0.01 * np.ptp(x) * (place - (len(shown) - 1) / 2)  # so that no bar hides another
+        ax.vlines(beside, (centres - margins)[:, level], (centres + margins)[:, level], color=color, linewidth=1.2)
+        ax.plot(beside, shares[:, level], "o", color=color, markeredgecolor="white", markersize=8, zorder=3)
+
+
+def share_curves(
+    ax: Axes,
+    x: ArrayLike,
+    probabilities: ArrayLike,
+    bands: Sequence[ArrayLike] | None = None,
+    show: Sequence[int] | None = None,
+    linestyle: str = "-",
+) -> None:
+    """Each level's probability along x. `bands` holds lower and upper limits, shaped like `probabilities`."""
+    probabilities = np.asarray(probabilities)
+    for level, color in _shown(probabilities.shape[1], show):
+        ax.plot(x, probabilities[:, level], color=color, linestyle=linestyle)
+        if bands is not None:
+            lower, upper = (np.asarray(limit)[:, level] for limit in bands)
+            ax.fill_between(x, lower, upper, color=color, alpha=0.2, linewidth=0)
+
+
+def _shown(levels: int, show: Sequence[int] | None) -> list[tuple[int, str]]:
+    return [(level, color) for level, color in enumerate(level_colors(levels)) if show is None or level in show]

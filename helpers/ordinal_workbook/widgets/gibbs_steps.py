@@ -1,0 +1,85 @@
+"""Lesson 3: the Gibbs sampler, one update at a time."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..models.simulation import even_doses
+from ..plots.latent import THREE_LEVELS, cut_lines, latent_strip, level_gap
+from ..plots.style import INK, label, level_colors
+from ..samplers.conditionals import sample_beta, sample_t1, sample_t2, sample_z
+from .controls import Counter, ladder, run_button
+from .explorer import Explorer, Values
+
+_MOST_UPDATES = 4000
+
+
+class GibbsSteps(Explorer):
+    alt = "Every latent response on one axis, with the narrow gap that each cutpoint may move in, and the line βx."
+    panels = (2, 1)
+
+    def make_controls(self) -> dict[str, Any]:
+        return {
+            "n": ladder("rows n", 15, [9, 15, 30, 60, 120]),
+            "step": Counter("Next update"),
+            "running": run_button(),
+        }
+
+    def on_change(self, name: str) -> None:
+        if name == "step":
+            self._update()
+        elif name != "running":
+            self._restart(self.values.n)
+
+    def _restart(self, rows: int) -> None:
+        self._rng, self._updates = np.random.default_rng(3), 0
+        self._x = even_doses(rows)
+        ranks = self._rng.normal(-self._x).argsort().argsort()
+        self._y = 3 * ranks // rows  # a third at each level, so that none is ever empty
+        self._beta, self._cuts = 0.0, [-1.0, 1.0]
+        self._z = sample_z(self._y, self._x, self._beta, -1.0, 1.0, self._rng)
+
+    def _update(self) -> None:
+        match self._updates % 4:
+            case 0:
+                self._z = sample_z(self._y, self._x, self._beta, self._cuts[0], self._cuts[1], self._rng)
+            case 1:
+                self._beta = sample_beta(self._z, self._x, self._rng)
+            case 2:
+                self._cuts[0] = sample_t1(self._z, self._y, self._rng)
+            case 3:
+                self._cuts[1] = sample_t2(self._z, self._y, self._rng)
+        self._updates += 1
+
+    def advance(self, values: Values) -> bool:
+        self._update()
+        return self._updates % _MOST_UPDATES > 0
+
+    def set_up(self, axes: list[Axes]) -> None:
+        strip, regression = axes
+        strip.set(xlim=(-6, 4), ylim=(-0.5, 2.8), yticks=range(3), yticklabels=THREE_LEVELS)
+        label(strip, "latent response z", "", "Each cutpoint lives in a gap")
+        regression.set(xlim=(-0.15, 2.15), ylim=(-6, 4))
+        label(regression, "dose x", "latent response z", "β follows the z")
+
+    def draw(self, axes: list[Axes], values: Values) -> str:
+        (strip, regression), coming = axes, self._updates % 4
+        gaps = [
+            level_gap(strip, self._z, self._y, cut, "#f5b9a0" if coming == cut + 2 else "#dddddd") for cut in (0, 1)
+        ]
+        latent_strip(strip, self._z, self._y)
+        cut_lines(strip, self._cuts)
+        for level, color in enumerate(level_colors(3)):
+            regression.plot(self._x[self._y == level], self._z[self._y == level], "o", color=color)
+        regression.plot([0, 2], [0, 2 * self._beta], color=INK)
+        plans = [
+            "every z, each within its level's interval",
+            "β, from the regression of z on x",
+            *(
+                f"{name}, anywhere in its gap, which is {high - low:.2f} wide"
+                for name, (low, high) in zip(["t₁", "t₂"], gaps, strict=True)
+            ),
+        ]
+        state = f"β = {self._beta:.2f}, t₁ = {self._cuts[0]:.2f}, t₂ = {self._cuts[1]:.2f}"
+        return f"Sweep {self._updates // 4 + 1}: {state}. <b>Next, draw {plans[coming]}.</b>"

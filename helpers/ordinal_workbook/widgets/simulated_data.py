@@ -1,0 +1,31 @@
+"""Lesson 1: the truth beside the data that it gives."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from ..plots.latent import THREE_LEVELS
+from ..plots.style import INK, key, legend_below, level_keys
+from .experiment import Experiment, experiment_controls, set_up_experiment
+from .explorer import Explorer, Values
+
+
+class SimulatedData(Explorer):
+    alt = (
+        "Simulated latent responses against dose, and the observed share of each level scattered about its true curve."
+    )
+    height = 330
+
+    def make_controls(self) -> dict[str, Any]:
+        return experiment_controls()
+
+    def set_up(self, axes: list[Axes]) -> None:
+        set_up_experiment(*axes)
+        marks = [key("truth", INK), key("observed, with 95% interval", INK, marker="o", linestyle="")]
+        legend_below(axes[0], level_keys(THREE_LEVELS) + marks)
+
+    def draw(self, axes: list[Axes], values: Values) -> str:
+        experiment = Experiment.chosen_by(values)
+        experiment.draw(*axes)
+        low, middle, high = experiment.counts.sum(axis=0)
+        return f"Of {values.n:,} rows, {low:,} are at level 0, {middle:,} at level 1 and {high:,} at level 2."

@@ -1,0 +1,40 @@
+"""Lesson 2: what knowing a row's level does to the distribution of its z."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..models.links import PROBIT
+from ..plots.latent import cut_lines
+from ..plots.style import MUTED, key, label, legend_below, level_colors
+from .controls import cutpoint_sliders, slider
+from .explorer import Explorer, Values
+
+
+class TruncatedDensity(Explorer):
+    alt = "For each level, the normal curve of z cut down to that level's interval and raised to have area 1."
+    panels = 3
+
+    def make_controls(self) -> dict[str, Any]:
+        return {"mean": slider("mean βx", -0.5, -6, 6, 0.1), **cutpoint_sliders(-1.5, -0.5)}
+
+    def set_up(self, axes: list[Axes]) -> None:
+        for level, ax in enumerate(axes):
+            ax.set(xlim=(-6, 6), ylim=(0, 2.5))
+            label(ax, "latent response z", "" if level else "density", f"z, given y = {level}")
+        legend_below(axes[0], [key("z before y is known", MUTED)])
+
+    def draw(self, axes: list[Axes], values: Values) -> str:
+        edges = np.array([-np.inf, values.t1, values.t2, np.inf])
+        with np.errstate(all="ignore"):
+            log_areas = PROBIT.log_between(edges[:-1] - values.mean, edges[1:] - values.mean)
+        everywhere = np.linspace(-6, 6, 120)
+        for level, (ax, color) in enumerate(zip(axes, level_colors(3), strict=True)):
+            z = np.linspace(*np.clip(edges[level : level + 2], -6, 6), 200)
+            density = np.exp(PROBIT.log_density(z - values.mean) - log_areas[level])
+            ax.fill([z[0], *z, z[-1]], [0, *density, 0], color=color, linewidth=0)
+            ax.plot(everywhere, np.exp(PROBIT.log_density(everywhere - values.mean)), color=MUTED)
+            cut_lines(ax, [values.t1, values.t2])
+        chances = ", ".join(f"level {level}: {np.exp(log_area):.2g}" for level, log_area in enumerate(log_areas))
+        return f"The chance that a plain normal draw lands in each interval is, for {chances}."
