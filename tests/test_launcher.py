@@ -2,9 +2,11 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
-from urllib.error import HTTPError
+import time
+from urllib.error import HTTPError, URLError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -85,14 +87,38 @@ def test_a_missing_package_comes_with_its_command(mine, monkeypatch):
         main([str(mine)])
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def get(url):
+    """JupyterLab prints its address a moment before it listens there."""
+    for _ in range(300):
+        try:
+            return build_opener(ProxyHandler({})).open(url, timeout=30)
+        except HTTPError:
+            raise
+        except URLError:
+            time.sleep(0.1)
+    pytest.fail("JupyterLab never answered")
+
+
 def test_jupyterlab_opens_at_the_first_lesson_with_a_token_and_this_kernel(tmp_path, mine):
     rival = tmp_path / "other/kernels/python3/kernel.json"
     rival.parent.mkdir(parents=True)
     rival.write_text(json.dumps({"argv": ["elsewhere"], "display_name": "Rival", "language": "python"}))
     own_folders = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
     environment = os.environ | own_folders | {"JUPYTER_PATH": str(tmp_path / "other")}
-    command = [sys.executable, "-m", "ordinal_workbook.launcher", mine, "--no-browser", "--allow-root", "--port=0"]
-    get = build_opener(ProxyHandler({})).open
+    command = [
+        sys.executable,
+        "-m",
+        "ordinal_workbook.launcher",
+        mine,
+        "--no-browser",
+        "--allow-root",
+        f"--port={free_port()}",
+    ]
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
         try:
             links = (re.search(r"(http://127\.0\.0\.1:\d+)(\S*)\?token=(\w+)", line) for line in server.stderr)
