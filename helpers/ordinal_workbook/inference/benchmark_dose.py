@@ -9,6 +9,7 @@ from scipy import special
 
 from ..arrays import Floats
 from ..errors import DataError
+from ..threads import one_thread
 from .display import Block, Displayed, figures
 from .dose_axis import DoseAxis, Rows
 from .fit import Fit, require_fit
@@ -18,6 +19,7 @@ from .result import require_share
 _ONE_SIDED_95_DROP = special.ndtri(0.95) ** 2 / 2
 
 
+@one_thread()
 def benchmark_dose(
     fit: Fit,
     level: Any,

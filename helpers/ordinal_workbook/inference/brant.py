@@ -13,12 +13,14 @@ from ..models.links import LOGIT
 from ..models.model import Model
 from ..models.units import Units
 from ..tables.levels import Levels
+from ..threads import one_thread
 from .comparison import wald
 from .fit import Fit, require_fit
 from .maximum import maximise
 from .problem import Problem
 
 
+@one_thread()
 def brant(fit: Fit) -> pd.DataFrame:
     """A chi-squared test for all the slopes together ("omnibus") and for each. A small p-value means they differ."""
     require_fit(fit, "brant")

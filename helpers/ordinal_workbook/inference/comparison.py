@@ -7,6 +7,7 @@ from scipy import special
 
 from ..arrays import Floats
 from ..errors import DataError
+from ..threads import one_thread
 from .display import Block, Displayed, p_text
 from .fit import Fit, require_fit
 from .problem import Problem
@@ -31,6 +32,7 @@ class Comparison(Displayed):
         ]
 
 
+@one_thread()
 def compare(smaller: Fit, larger: Fit) -> Comparison:
     """The likelihood-ratio test of two nested fits. Clustered fits get a robust Wald test, which stays valid."""
     for fit in (smaller, larger):

@@ -11,6 +11,7 @@ from ..arrays import Floats
 from ..errors import DataError
 from ..models.newton import Summit, uphill_inverse
 from ..tables.observations import observe
+from ..threads import one_thread
 from .display import Block
 from .maximum import maximise
 from .problem import Problem, pose
@@ -20,6 +21,7 @@ from .result import Result, require_share
 _FEW_CLUSTERS = 20
 
 
+@one_thread()
 def fit(
     formula: str,
     data: pd.DataFrame,
@@ -82,6 +84,7 @@ class Fit(Result):
         columns = {"estimate": self._estimates, "se": self._errors, "z": z, "p_value": 2 * special.ndtr(-np.abs(z))}
         return pd.DataFrame(columns)
 
+    @one_thread()
     def confint(self, confidence: float = 0.95) -> pd.DataFrame:
         """Profile-likelihood limits for each coefficient. With clusters, estimate ± z × robust error."""
         require_share("confidence", confidence)

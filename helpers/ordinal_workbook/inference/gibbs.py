@@ -16,10 +16,12 @@ from ..models.units import Ruler, Units
 from ..progress import progress
 from ..samplers.textbook import State, chain
 from ..tables.observations import observe
+from ..threads import one_thread
 from .posterior import Posterior, require_run_size
 from .problem import Problem
 
 
+@one_thread()
 def gibbs(
     x: ArrayLike,
     y: ArrayLike,

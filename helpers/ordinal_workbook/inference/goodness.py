@@ -8,6 +8,7 @@ from scipy import special
 
 from ..errors import DataError
 from ..models.rows import distinct
+from ..threads import one_thread
 from .display import Block, Displayed, p_text
 from .fit import Fit, require_fit
 from .result import Result
@@ -15,12 +16,13 @@ from .result import Result
 _MOST_ROWS_SHOWN = 12
 
 
+@one_thread()
 def goodness_of_fit(fit: Fit) -> "GoodnessOfFit":
     """Compare observed with expected counts, over each pattern of predictors, by the deviance G²."""
     require_fit(fit, "goodness_of_fit")
     test = GoodnessOfFit(fit)
     if test.caution:
-        warnings.warn(test.caution, stacklevel=2)
+        warnings.warn(test.caution, stacklevel=3)
     return test
 
 

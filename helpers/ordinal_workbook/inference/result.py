@@ -11,6 +11,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..errors import DataError
 from ..models.likelihood import CACHE_SIZE
+from ..threads import one_thread
 from .display import Block, Displayed, figures
 from .problem import Problem
 from .wording import effects, equation
@@ -36,11 +37,13 @@ class Result(Displayed):
     def _band(self, rows: tuple[Floats, Floats], confidence: float) -> Floats:
         """Lower and upper limits of each level's probability, shaped (2, row, level)."""
 
+    @one_thread()
     def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The probability of each level for each row of `frame`."""
         frame = _as_frame(frame)
         return self._by_level([self.probabilities(rows).mean(axis=0) for rows in self._in_parts(frame)], frame)
 
+    @one_thread()
     def bands(self, frame: pd.DataFrame, confidence: float = 0.95) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Lower and upper limits for each probability that `predict` gives."""
         frame = _as_frame(frame)
@@ -80,7 +83,7 @@ class Result(Displayed):
 
     def warn(self) -> None:
         for note in self.notes:
-            warnings.warn(note, stacklevel=3)
+            warnings.warn(note, stacklevel=4)
 
     def _slices(self, rows: int) -> list[slice]:
         step = max(1, 2 * CACHE_SIZE // len(self.points))

@@ -8,12 +8,14 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import DataError
+from ..threads import one_thread
 from .display import Block, Displayed, figures
 from .dose_axis import DoseAxis, Rows
 from .posterior import Posterior
 from .result import Result, require_share
 
 
+@one_thread()
 def safe_dose(
     result: Result,
     limits: Mapping[Any, float],
@@ -60,6 +62,7 @@ class SafeDose(Displayed):
         return np.quantile(self._ratios(rows).max(axis=-1), self.certainty, axis=0) - 1
 
     @cached_property
+    @one_thread()
     def by_draw(self) -> Floats:
         """The largest dose under each posterior draw on its own, with 0 for a draw that allows none."""
         grid, draws = self._axis.grid, len(self._axis.result.points)

@@ -12,6 +12,7 @@ from ..models.priors import LOG_SCALE_SD, SLOPE_SD, prior_precisions
 from ..samplers.fast import attempts
 from ..samplers.target import Target
 from ..tables.observations import observe
+from ..threads import one_thread
 from .posterior import Posterior, require_run_size
 from .problem import pose
 
@@ -19,6 +20,7 @@ from .problem import pose
 _LEAST_CHAINS, _LEAST_DRAWS = 4, 1000
 
 
+@one_thread()
 def sample(
     formula: str,
     data: pd.DataFrame,

@@ -36,6 +36,8 @@ def climb(derivatives: Callable[[Floats], Derivatives], start: Floats) -> Summit
                 break
         else:
             break
+        if halvings and there.value <= at.value:
+            break
         point, at = trial, there
     return Summit(point, at, step, settled=False)
 

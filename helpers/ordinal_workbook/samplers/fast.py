@@ -13,30 +13,46 @@ from .independence import IndependenceChains, tune
 from .target import Target
 
 _LEAST_EFFICIENCY = 0.08
+# Many Hamiltonian chains leap for little more than the cost of one, so this many are joined end to end to make each.
+_RELAY = 8
 
 
 def attempts(target: Target, chains: int, draws: int, rng: Generator) -> Iterator[Floats]:
     """Ever more thorough runs, each shaped (chain, draw, parameter) in standard units, until one is taken."""
     mode = climb(target.derivatives, target.start())
     root = np.linalg.cholesky(uphill_inverse(mode.at.information))
-    proposal, efficiency = tune(target, mode.point, root, rng)
+    yield from _independent_runs(target, mode.point, root, chains, draws, rng, refits=3)
+
+    hamiltonian = HamiltonianChains(target, mode.point, root, chains * _RELAY, rng)
+    for thinning in (1, 4, 16):
+        legs = _run(hamiltonian, -(-draws // _RELAY), thinning, batch=10)
+        yield target.parameters(legs).reshape(chains, -1, target.size)[:, :draws]
+        if thinning == 1:
+            # Separation under a wide prior leaves a wedge with steep walls. Leaps hit the walls and cube roots bend
+            # the wedge, but independent proposals can fill it once its shape is known.
+            straight, visited = target.straightened(legs.reshape(-1, target.size))
+            centre, shape = visited.mean(axis=0), np.atleast_2d(np.cov(visited.T))
+            root = np.linalg.cholesky(shape + 1e-12 * np.diag(np.diag(shape) + 1e-12))
+            yield from _independent_runs(straight, centre, root, chains, draws, rng, refits=20)
+
+
+def _independent_runs(
+    target: Target, centre: Floats, root: Floats, chains: int, draws: int, rng: Generator, refits: int
+) -> Iterator[Floats]:
+    proposal, efficiency = tune(target, centre, root, rng, refits)
     if efficiency > _LEAST_EFFICIENCY:
         independent = IndependenceChains(target, proposal, chains, rng)
         thinning = 1 if efficiency > 0.7 else int(np.ceil(1.5 / efficiency))
         for longer in (1, 4):
-            yield _run(independent, target, draws, thinning * longer, batch=4e6 / chains / target.likelihood.rows)
-    hamiltonian = HamiltonianChains(target, mode.point, root, chains, rng)
-    for thinning in (1, 3, 10):
-        yield _run(hamiltonian, target, draws, thinning, batch=20)
+            batch = 4e6 / chains / target.likelihood.rows
+            yield target.parameters(_run(independent, draws, thinning * longer, batch))
 
 
-def _run(
-    chains: IndependenceChains | HamiltonianChains, target: Target, draws: int, thinning: int, batch: float
-) -> Floats:
+def _run(chains: IndependenceChains | HamiltonianChains, draws: int, thinning: int, batch: float) -> Floats:
     """Keep every `thinning`-th state, advancing about `batch` steps between updates of the progress bar."""
     stride = int(np.clip(batch, 10, 2500)) // thinning + 1
     parts = [
-        target.parameters(chains.advance(min(stride, draws - done) * thinning)[:, thinning - 1 :: thinning])
+        chains.advance(min(stride, draws - done) * thinning)[:, thinning - 1 :: thinning].copy()
         for done in progress(range(0, draws, stride), desc="Sampling", unit="batch", delay=2, leave=False)
     ]
     return np.concatenate(parts, axis=1)

@@ -7,7 +7,7 @@ from ..arrays import Floats
 from ..progress import progress
 from .target import Target
 
-_WARMUP_WINDOWS = (60, 100, 200, 60)
+_WARMUP_WINDOWS = (40, 50, 80, 30)
 _WANTED_ACCEPTANCE = 0.85
 _MOST_LEAPS = 40
 
@@ -19,7 +19,8 @@ class HamiltonianChains:
         self._target, self._root, self._rng = target, root, rng
         self._step = 0.5 / target.size**0.25
         scattered = mode + rng.standard_normal((chains, target.size)) @ root.T
-        self._points = np.where(np.isfinite(target.log_densities(scattered))[:, None], scattered, mode)
+        plausible = target.log_densities(scattered) > target.log_densities(mode[None]) - 10 - 2 * target.size
+        self._points = np.where(plausible[:, None], scattered, mode)
         self._log_densities, self._gradients = target.log_densities(self._points), target.gradients(self._points)
         for window in progress(_WARMUP_WINDOWS[:-1], desc="Warming up", delay=2, leave=False):
             self._learn_shape(self._learn_step(window))
@@ -37,8 +38,7 @@ class HamiltonianChains:
         visited = []
         for move in range(moves):
             self._step *= np.exp(2 * (self._move() - _WANTED_ACCEPTANCE) / np.sqrt(move + 4))
-            # Moves refused at a wall, where curves would cross, say nothing against the step size.
-            self._step = np.clip(self._step, 0.005, 1.5)
+            self._step = min(self._step, 1.5)
             visited.append(self._points)
         return np.concatenate(visited[moves // 4 :])
 

@@ -9,7 +9,6 @@ from ..arrays import Floats, Ints
 from .target import Target
 
 _WARMUP = 20
-_REFITS = 3
 
 
 @dataclass(frozen=True)
@@ -29,11 +28,11 @@ class Proposal:
         return points, target.log_densities(points) - log_proposal
 
 
-def tune(target: Target, mode: Floats, root: Floats, rng: Generator) -> tuple[Proposal, float]:
+def tune(target: Target, mode: Floats, root: Floats, rng: Generator, refits: int = 3) -> tuple[Proposal, float]:
     """The best proposal found by trial runs, and its efficiency: 1 if it is the posterior, near 0 if far from it."""
     proposal = Proposal(mode, root, freedom=10 + 8 * target.size)
     best, best_efficiency = proposal, 0.0
-    for refit in range(_REFITS + 1):
+    for refit in range(refits + 1):
         trials = int(np.clip(2e6 / target.likelihood.rows, 1000, 4000)) if refit else 300
         points, log_weights = proposal.draw(target, trials, rng)
         if not np.isfinite(log_weights).any():

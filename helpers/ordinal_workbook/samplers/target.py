@@ -1,92 +1,89 @@
 """The posterior, in coordinates chosen to make it nearly normal."""
 
+from copy import copy
+
 import numpy as np
 
 from ..arrays import Floats
-from ..models.likelihood import CACHE_SIZE, Derivatives, Likelihood
+from ..models.likelihood import Derivatives, Likelihood
 from ..models.rows import distinct
+from .gaps import Gaps, rounded
 
 
 class Target:
-    """Ordered cutpoints become one middle cutpoint and the cube roots of the gaps between neighbours.
+    """Ordered cuts become one middle cut and the `Gaps` between neighbours. Other parameters stay as they are.
 
-    A gap's posterior is close to a gamma distribution, and the cube root of a gamma variable is close to normal
-    even for a level seen once (Wilson and Hilferty). Where slopes differ by cut, the gaps depend on the predictors:
-    they are measured at a few extreme rows, and the prior rules out curves that cross at any other row.
+    Where slopes differ by cut, the prior rules out cumulative curves that cross at any observed row.
     """
 
     def __init__(self, likelihood: Likelihood, prior_precisions: Floats, x: Floats) -> None:
         self.likelihood, self._precisions = likelihood, prior_precisions
         model = likelihood.model
-        self.size = model.size
-        varying = np.append(model.by_cut, True)
-        self._positions = model.positions[:, varying]
-        self._is_gap = np.zeros(model.size, dtype=bool)
-        self._other_rows: Floats | None = None
+        self.size, self._power = model.size, 3
+        self._gap_positions = np.empty((0, 1), dtype=np.int64)
+        self._corners: Floats = np.empty((0, 1))
         self._to_gaps = np.eye(model.size)
-        if model.family == "cumulative":
+        if model.family == "cumulative" and model.cuts > 1:
+            varying = np.append(model.by_cut, True)
             rows = likelihood.units.design(x[:, distinct(x[model.by_cut], x.shape[1])[1]])[varying]
-            self._measure_gaps_at(_extremes(rows))
-            if model.can_cross and rows.shape[1] > len(rows) > 2:
-                self._other_rows = rows
+            matrix, self._corners = rounded(rows)
+            positions, totals = model.positions[:, varying], likelihood.level_totals
+            middle = np.argmin(np.abs(np.cumsum(totals)[:-1] - totals.sum() / 2))
+            self._gap_positions = np.delete(positions, middle, axis=0)
+            self._to_gaps[self._gap_positions] = np.linalg.inv(matrix.T) @ np.diff(self._to_gaps[positions], axis=0)
         self._from_gaps = np.linalg.inv(self._to_gaps)
 
-    def _measure_gaps_at(self, anchors: Floats) -> None:
-        totals = self.likelihood.level_totals
-        middle = np.argmin(np.abs(np.cumsum(totals)[:-1] - totals.sum() / 2))
-        bounds = anchors.T @ np.eye(self.size)[self._positions]  # (cut, anchor, parameter)
-        self._to_gaps[self._positions] = np.insert(np.diff(bounds, axis=0), middle, bounds[middle], axis=0)
-        self._is_gap[np.delete(self._positions, middle, axis=0)] = True
-
     def start(self) -> Floats:
-        gaps = self._to_gaps @ self.likelihood.start()
-        return np.where(self._is_gap, np.cbrt(gaps), gaps)
+        point, sizes = self._to_gaps @ self.likelihood.start(), self._gap_positions[:, -1]
+        point[sizes] = point[sizes] ** (1 / self._power)
+        return point
+
+    def straightened(self, points: Floats) -> tuple["Target", Floats]:
+        """The same posterior without the cube roots, and `points` in its coordinates."""
+        straight, points = copy(self), points.copy()
+        straight._power = 1
+        points[:, self._gap_positions[:, -1]] **= self._power
+        return straight, points
 
     def parameters(self, points: Floats) -> Floats:
         """Points in these coordinates as the likelihood's parameter vectors."""
-        return np.where(self._is_gap, points * points * points, points) @ self._from_gaps.T
+        return self._unpack(points)[0]
 
     @np.errstate(all="ignore")
     def log_densities(self, points: Floats) -> Floats:
-        parameters = self.parameters(points)
-        return np.fmax(self.likelihood.values(parameters) + self._log_prior(points, parameters), -np.inf)
+        parameters, gaps = self._unpack(points)
+        return np.fmax(self.likelihood.values(parameters) + self._log_prior(parameters, gaps), -np.inf)
 
     @np.errstate(all="ignore")
     def gradients(self, points: Floats) -> Floats:
-        parameters = self.parameters(points)
-        return self._carry_gradient(points, parameters, self.likelihood.gradients(parameters))
+        parameters, gaps = self._unpack(points)
+        return self._gradients(self.likelihood.gradients(parameters), parameters, gaps)
 
     @np.errstate(all="ignore")
     def derivatives(self, point: Floats) -> Derivatives:
-        parameters = self.parameters(point)
-        inner = self.likelihood.derivatives(parameters)
-        gradient = self._carry_gradient(point, parameters, inner.gradient)
-        jacobian = self._from_gaps * np.where(self._is_gap, 3 * point**2, 1)
-        information = jacobian.T @ (inner.information + np.diag(self._precisions)) @ jacobian
-        information += np.diag(np.where(self._is_gap, 6 / point**2 - 2 * gradient / point, 0))
-        return Derivatives(inner.value + self._log_prior(point[None], parameters[None])[0], gradient, information)
+        """The information is for finding the mode and a first guess at the shape, so it need not be exact."""
+        parameters, gaps = self._unpack(point)
+        value, gradient, information = self.likelihood.derivatives(parameters)
+        jacobian = self._carry(np.eye(self.size), gaps)
+        information = jacobian.T @ (information + np.diag(self._precisions)) @ jacobian
+        information[self._gap_positions, self._gap_positions] += gaps.curvature()
+        value += float(self._log_prior(parameters, gaps))
+        return Derivatives(value, self._gradients(gradient, parameters, gaps), information)
 
-    def _carry_gradient(self, points: Floats, parameters: Floats, of_likelihood: Floats) -> Floats:
-        in_gaps = (of_likelihood - self._precisions * parameters) @ self._from_gaps
-        return np.where(self._is_gap, 3 * points**2 * in_gaps + 2 / points, in_gaps)
+    def _unpack(self, points: Floats) -> tuple[Floats, Gaps]:
+        gaps, linear = Gaps(points[..., self._gap_positions], self._corners, self._power), points.copy()
+        linear[..., self._gap_positions] = gaps.coefficients()
+        return linear @ self._from_gaps.T, gaps
 
-    def _log_prior(self, points: Floats, parameters: Floats) -> Floats:
-        """Includes the Jacobian of cubing, which keeps the prior on the cutpoints flat."""
-        log_prior = 2 * np.log(points[:, self._is_gap]).sum(axis=1) - parameters**2 @ self._precisions / 2
-        if self._other_rows is not None:
-            gaps = np.diff(parameters[:, self._positions], axis=1)
-            step = 1 + CACHE_SIZE // self._other_rows.shape[1]
-            for start in range(0, len(points), step):
-                narrowest = (gaps[start : start + step] @ self._other_rows).min(axis=(1, 2))
-                log_prior[start : start + step][narrowest <= 0] = -np.inf
-        return log_prior
+    def _log_prior(self, parameters: Floats, gaps: Gaps) -> Floats:
+        return gaps.log_jacobian() - parameters**2 @ self._precisions / 2
 
+    def _gradients(self, of_likelihood: Floats, parameters: Floats, gaps: Gaps) -> Floats:
+        gradients = self._carry(of_likelihood - self._precisions * parameters, gaps)
+        gradients[..., self._gap_positions] += gaps.log_jacobian_gradient()
+        return gradients
 
-def _extremes(rows: Floats) -> Floats:
-    """As many observations (columns) as there are dimensions, each the farthest from the span of those before."""
-    remainder, chosen = rows.copy(), []
-    for _ in rows:
-        chosen.append(np.argmax((remainder**2).sum(axis=0)))
-        farthest = remainder[:, chosen[-1]]
-        remainder = remainder - np.outer(farthest, farthest @ remainder) / (farthest @ farthest)
-    return rows[:, chosen]
+    def _carry(self, in_parameters: Floats, gaps: Gaps) -> Floats:
+        carried = in_parameters @ self._from_gaps
+        carried[..., self._gap_positions] = gaps.carry(carried[..., self._gap_positions])
+        return carried

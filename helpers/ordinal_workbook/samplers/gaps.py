@@ -1,0 +1,89 @@
+"""Coordinates in which every point keeps the cumulative curves in order.
+
+At a row z of the predictors whose slopes differ by cut, the gap between neighbouring cuts is size³ × (1 + tilt·z).
+
+A gap's posterior is close to a gamma distribution, and the cube root of a gamma variable is close to normal even for a
+level seen once (Wilson and Hilferty). The gap is positive at every observed row while the tilt's reach, the greatest
+-tilt·z, is under 1. So the sampler moves a free tilt, which is shrunk until its reach r becomes erf(r).
+"""
+
+import numpy as np
+from scipy import special
+
+from ..arrays import Floats
+from ..models.likelihood import CACHE_SIZE
+
+
+class Gaps:
+    """`points` is shaped (..., k + 1): a free tilt, then a size. `corners` holds the rows z as its columns.
+
+    The size is raised to `power`, which is 3 unless a straight scale is wanted.
+    """
+
+    def __init__(self, points: Floats, corners: Floats, power: int) -> None:
+        self._free, self._size = points[..., :-1], points[..., -1:]
+        self._k, self._power = len(corners), power
+        self._width, self._jacobian_power = self._size**power, power * (self._k + 1) - 1
+        self._corner = _first_to_cross(self._free, corners)
+        self._reach = np.maximum(-(self._free * self._corner).sum(axis=-1, keepdims=True), 1e-6)
+        self._shrink = special.erf(self._reach) / self._reach
+        self._shrink_slope = (2 / np.sqrt(np.pi) * np.exp(-(self._reach**2)) - self._shrink) / self._reach
+
+    def coefficients(self) -> Floats:
+        """What multiplies (z, 1) to give the gap."""
+        return np.concatenate([self._width * self._shrink * self._free, self._width], axis=-1)
+
+    def log_jacobian(self) -> Floats:
+        """Added to the log posterior, it keeps the prior flat in the coefficients. Constants are left out."""
+        of_tilt = (self._k - 1) * np.log(self._shrink) - self._reach**2
+        return (self._jacobian_power * np.log(self._size) + of_tilt).sum(axis=(-1, -2))
+
+    def log_jacobian_gradient(self) -> Floats:
+        in_reach = (self._k - 1) * self._shrink_slope / self._shrink - 2 * self._reach
+        return np.concatenate([-in_reach * self._corner, self._jacobian_power / self._size], axis=-1)
+
+    def curvature(self) -> Floats:
+        """What this change of coordinates adds to the information at a mode: exact for sizes, rough for tilts."""
+        pull = self.log_jacobian_gradient()
+        return np.concatenate([2 + pull[..., :-1] ** 2, self._power * pull[..., -1:] / self._size], axis=-1)
+
+    def carry(self, gradient: Floats) -> Floats:
+        """The chain rule: a gradient in the coefficients as a gradient in these coordinates."""
+        along = (gradient[..., :-1] * self._free).sum(axis=-1, keepdims=True)
+        in_tilt = self._width * (self._shrink * gradient[..., :-1] - self._shrink_slope * along * self._corner)
+        in_size = self._power * self._width / self._size * (self._shrink * along + gradient[..., -1:])
+        return np.concatenate([in_tilt, in_size], axis=-1)
+
+
+def rounded(rows: Floats) -> tuple[Floats, Floats]:
+    """A matrix that carries the rows (x, 1), given as columns, to (z, 1), and the outermost z.
+
+    The z fit snugly in a ball about 0 (Titterington's iteration), so that no direction of tilt has far more room.
+    """
+    rows = _outermost(rows)
+    weights = np.full(rows.shape[1], 1 / rows.shape[1])
+    for _ in range(30):
+        weights *= (rows * np.linalg.solve((rows * weights) @ rows.T, rows)).sum(axis=0) / len(rows)
+    # Factoring with the constant first leaves it as it is, and centres the rest.
+    matrix = np.linalg.inv(np.linalg.cholesky(((rows * weights) @ rows.T)[::-1, ::-1]))[::-1, ::-1]
+    return matrix, (matrix @ rows)[:-1]
+
+
+def _outermost(rows: Floats) -> Floats:
+    """Curves in order at the corners of the data are in order between them. Corners are cheap in few dimensions."""
+    if len(rows) == 2:
+        return rows[:, [rows[0].argmin(), rows[0].argmax()]]
+    if len(rows) in (3, 4):
+        from scipy.spatial import ConvexHull
+
+        return rows[:, ConvexHull(rows[:-1].T).vertices]
+    return rows
+
+
+def _first_to_cross(tilts: Floats, corners: Floats) -> Floats:
+    """For each tilt, the corner at which it makes the gap narrowest."""
+    if not tilts.size:
+        return tilts
+    flat, step = tilts.reshape(-1, len(corners)), 1 + 4 * CACHE_SIZE // corners.shape[1]
+    chosen = [(flat[start : start + step] @ corners).argmin(axis=1) for start in range(0, len(flat), step)]
+    return corners.T[np.concatenate(chosen)].reshape(tilts.shape)
