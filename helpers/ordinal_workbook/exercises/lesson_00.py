@@ -110,7 +110,8 @@ TASKS = [
     ),
     Question(
         "recoding",
-        "**Predict.** Severe pain is far worse than mild, so a colleague scores the levels 0, 1, 5. What can that change?",
+        "**Predict.** Severe pain is far worse than mild, so a colleague scores "
+        "the levels 0, 1, 5. What can that change?",
         answer="Which drug has the lower mean",
         choices={
             "Nothing, since the order of the levels is the same": "The order is the same, but a mean uses distances.",

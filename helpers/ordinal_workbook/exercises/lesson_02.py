@@ -63,14 +63,17 @@ TASKS = [
         choices={
             "It is about as wide as before": "More points crowd the same axis, so neighbours lie closer together.",
             "It is about a third as wide": "That is $1/\\sqrt{10}$, the rate for standard errors. Gaps shrink faster.",
-            "It is about a tenth as wide": "So $t_1$ takes tiny steps in a large data set. You will feel this in step 4.",
+            "It is about a tenth as wide": (
+                "So $t_1$ takes tiny steps in a large data set. You will feel this in step 4."
+            ),
         },
     ),
     Question(
         "empty_level",
         "Suppose that no row is at level 0. What do the data then say about $t_1$?",
         answer=(
-            "Only that it lies below every $z$. A flat prior gives each of those endless values the same weight, so the "
+            "Only that it lies below every $z$. A flat prior gives each of those "
+            "endless values the same weight, so the "
             "total is infinite and there is no posterior. In code, `z[y == 0].max()` fails on an empty array. If the "
             "empty level is the middle one, the posterior exists, but these formulas for the bounds no longer do. "
             "This sampler needs at least one row at every level."

@@ -8,15 +8,15 @@ from scipy import stats
 
 from ..arrays import Floats, Ints
 from ..samplers.conditionals import sample_beta, sample_t1, sample_t2, sample_z
+from ..samplers.repairs import FullState
 from .comparing import expect, numbers, parts
 from .exercise import Answer, Exercise, Mistake, Question
 from .randomness import is_even
 
-Latent = tuple[Floats, float, float, float]
 _X, _Y = np.array([1.4, 0.6, 1.0, 1.2]), np.array([1, 2, 0, 2])
 
 
-def sweep(z: Floats, beta: float, t1: float, t2: float, x: Floats, y: Ints, rng: Generator) -> Latent:
+def sweep(z: Floats, beta: float, t1: float, t2: float, x: Floats, y: Ints, rng: Generator) -> FullState:
     z = sample_z(y, x, beta, t1, t2, rng)
     beta = sample_beta(z, x, rng)
     t1 = sample_t1(z, y, rng)
@@ -55,7 +55,7 @@ def judge_sweep(answer: Answer, rng: Generator) -> None:
 
 
 def _gaps(z: Floats) -> list[tuple[Floats, Floats]]:
-    return [(z[:, _Y == level].max(axis=1), z[:, _Y == level + 1].min(axis=1)) for level in (0, 1)]
+    return [(z[:, level == _Y].max(axis=1), z[:, level + 1 == _Y].min(axis=1)) for level in (0, 1)]
 
 
 def _exact_states(count: int, rng: Generator) -> Floats:
@@ -151,8 +151,12 @@ TASKS = [
         answer="A slow slide down from 1, then wandering",
         choices={
             "A jump to −0.5, then a flat line": "A cutpoint cannot jump past a $z$. And a sampler never comes to rest.",
-            "Independent scatter around −0.5": "Each draw lies in a narrow gap around the last, so they are far from independent.",
-            "A slow slide down from 1, then wandering": "Small steps, first mostly downhill and then in both directions.",
+            "Independent scatter around −0.5": (
+                "Each draw lies in a narrow gap around the last, so they are far from independent."
+            ),
+            "A slow slide down from 1, then wandering": (
+                "Small steps, first mostly downhill and then in both directions."
+            ),
         },
     ),
     Question(

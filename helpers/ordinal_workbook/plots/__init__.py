@@ -2,6 +2,7 @@
 
 from .draws import PARAMETERS, histogram, interval_stack, traces
 from .latent import THREE_LEVELS, cut_lines, latent_density, latent_scatter, latent_strip, level_gap
+from .odds import check_cuts, cut_axes
 from .picture import figure
 from .shares import observed_shares, percent_axis, share_curves, stacked_shares
 from .style import INK, MUTED, SERIES, TRUTH, key, label, legend_below, level_colors, level_keys
@@ -13,6 +14,8 @@ __all__ = [
     "SERIES",
     "THREE_LEVELS",
     "TRUTH",
+    "check_cuts",
+    "cut_axes",
     "cut_lines",
     "figure",
     "histogram",

@@ -42,3 +42,4 @@ def interval_stack(ax: Axes, lower: Floats, upper: Floats, truth: float) -> None
     for chosen, color, width in ((~missed, SERIES[4], 1.2), (missed, TRUTH, 2.2)):
         ax.hlines(np.flatnonzero(chosen) + 1, lower[chosen], upper[chosen], color=color, linewidth=width)
     ax.axvline(truth, color=TRUTH, linestyle="--", linewidth=1.5)
+    ax.locator_params("x", nbins=5)

@@ -23,6 +23,10 @@ def latent_density(ax: Axes, density: Callable[[Floats], Floats], cuts: Sequence
     cut_lines(ax, cuts)
 
 
+def cut_name(number: int) -> str:
+    return f"t{number}".translate(_SUBSCRIPTS)
+
+
 def cut_lines(ax: Axes, cuts: Sequence[float]) -> None:
     """A named vertical line at each cutpoint."""
     ax.vlines(cuts, 0, 0.9, transform=ax.get_xaxis_transform(), color=INK, linestyle="--", linewidth=1)
@@ -48,7 +52,7 @@ def _names(cuts: Sequence[float], room: float) -> list[tuple[str, float]]:
     pushed_up = np.maximum.accumulate(cuts - steps)
     pushed_down = np.minimum.accumulate((cuts - steps)[::-1])[::-1]
     places = steps + (pushed_up + pushed_down) / 2
-    return [(f"t{number}".translate(_SUBSCRIPTS), place) for number, place in enumerate(places, start=1)]
+    return [(cut_name(number), place) for number, place in enumerate(places, start=1)]
 
 
 def latent_strip(ax: Axes, z: Floats, y: Ints) -> None:

@@ -17,15 +17,17 @@ from .style import styled
 
 DOTS_PER_INCH = 90
 FULL_WIDTH = 840
-Panels = int | Sequence[float]
+Panels = int | str | Sequence[float]
 
 
 def add_panels(sheet: Figure, panels: Panels, height: int, **options: Any) -> list[Axes]:
-    """Size a figure and lay panels side by side on it: that many equal ones, or one for each relative width."""
-    widths = [1.0] * panels if isinstance(panels, int) else list(panels)
+    """Size a figure and lay out its panels: a number in a row, a row of relative widths, or a mosaic like "AB;CC"."""
     sheet.set_dpi(DOTS_PER_INCH)
-    sheet.set_size_inches((FULL_WIDTH if len(widths) > 1 else 680) / DOTS_PER_INCH, height / DOTS_PER_INCH)
+    sheet.set_size_inches((680 if panels == 1 else FULL_WIDTH) / DOTS_PER_INCH, height / DOTS_PER_INCH)
     sheet.set_layout_engine("constrained")
+    if isinstance(panels, str):
+        return list(sheet.subplot_mosaic(panels, **options).values())
+    widths = [1.0] * panels if isinstance(panels, int) else list(panels)
     return list(sheet.subplots(1, len(widths), width_ratios=widths, squeeze=False, **options)[0])
 
 

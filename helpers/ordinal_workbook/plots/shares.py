@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
@@ -15,7 +15,8 @@ from .style import INK, level_colors, literal
 def percent_axis(ax: Axes, top: float = 1.0) -> None:
     """Run the vertical axis from 0 to `top` in percent, with room for a point at either end."""
     ax.set_ylim(-0.03 * top, 1.03 * top)
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+    ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
 
 
 def level_bars(ax: Axes, shares: Floats) -> None:

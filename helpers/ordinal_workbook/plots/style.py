@@ -56,7 +56,7 @@ def legend_below(ax: Axes, handles: Sequence[Artist] | None = None) -> None:
     """One legend under the whole figure, where it hides nothing. By default it lists what `ax` has labelled."""
     handles = handles or ax.get_legend_handles_labels()[0]
     names = [str(handle.get_label()) for handle in handles]
-    ax.figure.legend(handles, names, loc="outside lower center", ncols=min(len(handles), 6))
+    ax.figure.legend(handles, names, loc="outside lower center", ncols=min(len(handles), 8))
 
 
 def level_keys(levels: Sequence[object]) -> list[Artist]:

@@ -1,8 +1,29 @@
 """The live-figure mechanism, and one file for each explorer."""
 
+from .dose_limits import DoseLimits
+from .extra_risk import ExtraRisk
 from .gibbs_steps import GibbsSteps
 from .latent_picture import LatentPicture
+from .link_fitter import LinkFitter
+from .model_fits import ModelFits
+from .odds_check import OddsCheck
+from .recovery import Recovery
+from .sampler_race import SamplerRace
 from .simulated_data import SimulatedData
 from .truncated_density import TruncatedDensity
+from .your_data import YourData
 
-__all__ = ["GibbsSteps", "LatentPicture", "SimulatedData", "TruncatedDensity"]
+__all__ = [
+    "DoseLimits",
+    "ExtraRisk",
+    "GibbsSteps",
+    "LatentPicture",
+    "LinkFitter",
+    "ModelFits",
+    "OddsCheck",
+    "Recovery",
+    "SamplerRace",
+    "SimulatedData",
+    "TruncatedDensity",
+    "YourData",
+]

@@ -1,10 +1,13 @@
 """Labelled controls of one size and style. Each has a `value`."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import ipywidgets as widgets
 import traitlets
+
+from ..plots.latent import cut_name
 
 
 def _look() -> dict[str, Any]:
@@ -49,10 +52,13 @@ def run_button() -> Any:
     return button
 
 
-def cutpoint_sliders(t1: float, t2: float, prefix: str = "") -> dict[str, Any]:
-    """Sliders named "t1" and "t2". Each pushes the other ahead of it, so that t1 < t2 always holds."""
-    step = 0.1
-    lower, upper = slider(f"{prefix}t₁", t1, -3, 3 - step, step), slider(f"{prefix}t₂", t2, -3 + step, 3, step)
-    lower.observe(lambda _: upper.set_trait("value", max(upper.value, round(lower.value + step, 1))), "value")
-    upper.observe(lambda _: lower.set_trait("value", min(lower.value, round(upper.value - step, 1))), "value")
-    return {"t1": lower, "t2": upper}
+def cutpoint_sliders(*cuts: float, prefix: str = "") -> dict[str, Any]:
+    """Sliders named "t1", "t2" and so on. Each pushes its neighbours ahead of it, so they always stay in order."""
+    step, sliders = 0.1, {}
+    for below, cut in enumerate(cuts):
+        low, high = round(-3 + below * step, 1), round(3 - (len(cuts) - 1 - below) * step, 1)
+        sliders[f"t{below + 1}"] = slider(prefix + cut_name(below + 1), cut, low, high, step)
+    for lower, upper in pairwise(sliders.values()):
+        widgets.dlink((lower, "value"), (upper, "value"), lambda t, up=upper: max(up.value, round(t + step, 6)))
+        widgets.dlink((upper, "value"), (lower, "value"), lambda t, down=lower: min(down.value, round(t - step, 6)))
+    return sliders

@@ -6,17 +6,17 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..arrays import Floats, Ints
-from ..models.links import PROBIT
-from ..models.model import Model
 from ..models.simulation import even_doses, simulate
 from ..plots.latent import latent_scatter
 from ..plots.shares import observed_shares, percent_axis, share_curves
 from ..plots.style import label
+from ..samplers.fast import attempts
+from ..samplers.grid import TEXTBOOK_UNITS, textbook_target
 from .controls import Counter, cutpoint_sliders, ladder, slider
 from .explorer import Values
 
 DOSES = even_doses(5)
-MODEL = Model(PROBIT, "cumulative", cuts=2, by_cut=[False])
+MODEL = TEXTBOOK_UNITS.model
 
 
 class Experiment(NamedTuple):
@@ -36,6 +36,14 @@ class Experiment(NamedTuple):
         """A row for each dose and a column for each level."""
         return np.bincount(3 * np.searchsorted(DOSES, self.x) + self.y, minlength=15).reshape(5, 3)
 
+    @property
+    def empty_levels(self) -> list[int]:
+        return np.flatnonzero(self.counts.sum(axis=0) == 0).tolist()
+
+    def posterior(self, draws: int) -> Floats:
+        """Rows of (beta, t1, t2) from the fast sampler, under the textbook prior."""
+        return next(attempts(textbook_target(self.x, self.y), 1, draws, np.random.default_rng(0)))[0]
+
     def draw(self, latent: Axes, shares: Axes) -> None:
         latent_scatter(latent, self.x, self.z, self.y, self.truth[0], list(self.truth[1:]))
         doses = np.linspace(0, 2, 40)
@@ -47,7 +55,7 @@ class Experiment(NamedTuple):
 def experiment_controls() -> dict[str, Any]:
     return {
         "beta": slider("true β", -1, -2, 1, 0.1),
-        **cutpoint_sliders(-1.5, -0.5, "true "),
+        **cutpoint_sliders(-1.5, -0.5, prefix="true "),
         "n": ladder("rows n", 200, [10, 20, 50, 100, 200, 500, 1000, 2000]),
         "data": Counter("New data"),
     }

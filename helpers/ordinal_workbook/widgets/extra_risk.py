@@ -1,0 +1,59 @@
+"""Lesson 11: the benchmark dose, as the extra risk and the design effect change."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..inference.benchmark_dose import benchmark_dose
+from ..inference.fit import fit
+from ..plots.shares import observed_shares, percent_axis, share_curves
+from ..plots.style import INK, SERIES, key, label, legend_below
+from .controls import menu, slider
+from .explorer import Explorer, Values
+from .mice import DOSE_LABEL, doses_frame, mouse_model, mouse_table
+
+_DOSES = np.linspace(0, 350, 71)
+_CURVES = {"logit in dose": "Concentration", "logit in dose²": "I(Concentration**2)"}
+
+
+class ExtraRisk(Explorer):
+    alt = "The non-live risk curve rises from its background. A chosen extra risk gives a dose and its lower limit."
+    panels = 1
+    height = 340
+
+    def __init__(self) -> None:
+        self._fits = {
+            name: fit(**mouse_model(term), family="continuation", nonparallel=[term]) for name, term in _CURVES.items()
+        }
+        self._curves = {name: result.predict(doses_frame(_DOSES)).to_numpy() for name, result in self._fits.items()}
+        super().__init__()
+
+    def make_controls(self) -> dict[str, Any]:
+        return {
+            "extra": slider("extra risk", 0.05, 0.01, 0.1, 0.01, ".0%"),
+            "effect": slider("design effect", 1, 1, 6, 0.5),
+            "curve": menu("curve", list(_CURVES)),
+        }
+
+    def set_up(self, axes: list[Axes]) -> None:
+        (ax,), table = axes, mouse_table().iloc[:4]
+        observed_shares(ax, table.index, table, show=[0])
+        ax.set_xlim(-10, _DOSES[-1])
+        percent_axis(ax, 0.2)
+        label(ax, DOSE_LABEL, "non-live risk")
+        lower = key("lower limit", SERIES[1], linestyle="--")
+        legend_below(ax, [key("background, and target", INK, linestyle=":"), key("benchmark dose", SERIES[1]), lower])
+
+    def draw(self, axes: list[Axes], values: Values) -> str:
+        (ax,), curves = axes, self._curves[values.curve]
+        result = benchmark_dose(self._fits[values.curve], "Nonlive", values.extra, values.effect)
+        background = curves[0, 0]
+        target = background + values.extra * (1 - background)
+        share_curves(ax, _DOSES, curves, show=[0])
+        ax.hlines([background, target], 0, _DOSES[-1], color=INK, linestyle=":", linewidth=1.2)
+        ax.vlines(np.array([result.dose, result.lower]), 0, target, color=SERIES[1], linestyle=["-", "--"])
+        return (
+            f"The risk rises from {background:.1%} to {target:.1%} at a benchmark dose of <b>{result.dose:.0f}</b>, "
+            f"with a lower limit of <b>{result.lower:.0f}</b> mg/kg per day."
+        )

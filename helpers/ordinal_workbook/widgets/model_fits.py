@@ -1,0 +1,58 @@
+"""Lesson 8: each candidate model against the observed rates."""
+
+import html
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..inference.fit import fit
+from ..inference.goodness import GoodnessOfFit
+from ..plots.shares import observed_shares, percent_axis, share_curves
+from ..plots.style import MUTED, label, legend_below, level_keys
+from .controls import ladder, menu
+from .explorer import Explorer, Values
+from .mice import DOSE_LABEL, LEVELS, doses_frame, mouse_model, mouse_table
+
+_DOSES = np.linspace(0, 500, 101)
+_MODELS: dict[str, dict[str, Any]] = {
+    "ordered probit (step 6)": {"link": "probit"},
+    "the same, logistic noise": {},
+    "two stages, one slope": {"family": "continuation"},
+    "two stages, two slopes": {"family": "continuation", "nonparallel": ["Concentration"]},
+}
+
+
+class ModelFits(Explorer):
+    alt = "A model's three probability curves against the observed shares, over all doses and enlarged at low doses."
+    height = 330
+
+    def __init__(self) -> None:
+        self._table = mouse_table()
+        fits = {name: fit(**mouse_model(), **options) for name, options in _MODELS.items()}
+        self._curves = {name: result.predict(doses_frame(_DOSES)).to_numpy() for name, result in fits.items()}
+        self._tests = {name: GoodnessOfFit(result) for name, result in fits.items()}
+        super().__init__()
+
+    def make_controls(self) -> dict[str, Any]:
+        doses = [(f"{dose:g}", dose) for dose in self._table.index]
+        return {"model": menu("model", list(_MODELS)), "dose": ladder("counts at dose", 0, doses)}
+
+    def set_up(self, axes: list[Axes]) -> None:
+        whole, corner = axes
+        observed_shares(whole, self._table.index, self._table)
+        observed_shares(corner, self._table.index[:3], self._table.iloc[:3], show=[0, 1])
+        for ax, last, top, title in [(whole, 500, 1, "All doses"), (corner, 125, 0.12, "Low doses, enlarged")]:
+            ax.set_xlim(-0.05 * last, 1.05 * last)
+            percent_axis(ax, top)
+            label(ax, DOSE_LABEL, "share of fetuses", title)
+        legend_below(whole, level_keys(LEVELS))
+
+    def draw(self, axes: list[Axes], values: Values) -> str:
+        for ax in axes:
+            share_curves(ax, _DOSES, self._curves[values.model])
+            ax.axvline(values.dose, color=MUTED, linewidth=18, alpha=0.15)
+        test = self._tests[values.model]
+        pairs = zip(LEVELS, self._table.loc[values.dose], test.expected.loc[values.dose], strict=True)
+        counts = "; ".join(f"{level} {seen} seen, {expected:.1f} expected" for level, seen, expected in pairs)
+        return f"<b>{html.escape(test.verdict)}</b><br>Dose {values.dose:g}: {counts}."

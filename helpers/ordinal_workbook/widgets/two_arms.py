@@ -1,0 +1,20 @@
+"""A table of counts for two trial arms, as the lessons on proportional odds use it."""
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..inference.fit import Fit, fit
+from ..models.links import Link
+from ..tables.wide import stack_counts
+
+
+def fit_arms(counts: Floats, link: str = "logit") -> Fit:
+    """One slope for the second row of `counts` against the first."""
+    table = pd.DataFrame(counts).assign(treat=[0, 1])
+    return fit("outcome ~ treat", stack_counts(table, range(counts.shape[1])), weights="count", link=link)
+
+
+def arm_probabilities(link: Link, cuts: Floats, slopes: Floats | float) -> Floats:
+    """Each level's probability in the control arm and in the treated arm."""
+    return np.diff(link.cdf(np.array([cuts, cuts - slopes])), prepend=0, append=1)
