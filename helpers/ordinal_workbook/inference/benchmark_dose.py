@@ -8,15 +8,19 @@ import numpy as np
 from scipy import special
 
 from ..arrays import Floats
-from ..errors import DataError
+from ..errors import DataError, listed
+from ..models.newton import uphill_inverse
 from ..threads import one_thread
 from .display import Block, Displayed, figures
 from .dose_axis import DoseAxis, Rows
 from .fit import Fit, require_fit
-from .profile import farthest
+from .profile import Edge, edge
 from .result import require_share
 
 _ONE_SIDED_95_DROP = special.ndtri(0.95) ** 2 / 2
+_MOST_TURNS = 50
+_ROUNDING = 1e-9
+_AS_GOOD_AS_ZERO = 1e-12
 
 
 @one_thread()
@@ -50,16 +54,55 @@ class BenchmarkDose(Displayed):
         self._fit, self._axis = fit, axis
         self.level, self.extra_risk, self.design_effect = level, extra_risk, design_effect
         self._position = fit.problem.data.levels.position(level)
+        self.background = self._risk(fit.points, axis.grid_part(0, 1)).item()
+        if self.background > 1 - 1e-4:
+            raise DataError(f"The fitted risk of {listed([level])} is already 1 at dose 0, so no dose can add to it.")
         self.dose = self._dose_under(fit.summit.point)
         axis.require_ordered_up_to(self.dose or axis.highest_tested)
         if fit.clustered:
-            heading = self._heading(fit.summit.point)
-            naive = heading @ np.linalg.solve(fit.summit.at.information, heading)
+            heading = self._slopes(fit.summit.point, axis.rows(np.array([self._nearest(fit.summit.point)])))[:, 0]
+            naive = heading @ uphill_inverse(fit.summit.at.information) @ heading
             self.design_effect = float(heading @ fit.covariance @ heading / naive)
-        edge = farthest(fit.problem.likelihood, fit.summit, _ONE_SIDED_95_DROP * self.design_effect, self._heading)
-        if edge is None:
-            raise DataError(f"The data put no lower limit on the benchmark dose for {level!r}. Try a simpler model.")
-        self.lower = self._dose_under(edge)
+        self.lower = self._lower_limit(_ONE_SIDED_95_DROP * self.design_effect)
+
+    def _lower_limit(self, drop: float) -> float | None:
+        """Take turns: find the plausible curve with most extra risk at a dose, then move to that curve's own dose."""
+        lowest = self.dose
+        for start in self._promising_doses(drop):
+            dose = min(start, lowest or np.inf)
+            for _ in range(_MOST_TURNS):
+                curve, settled, _ = self._riskiest_at(dose, drop)
+                own = self._dose_under(curve)
+                if own is not None and own < (lowest or np.inf):
+                    lowest = own
+                if lowest is not None and lowest < _AS_GOOD_AS_ZERO * self._axis.lowest_tested:
+                    return 0.0
+                last, dose = dose, own or self._nearest(curve)
+                if abs(dose - last) < 1e-3 * last or dose > (lowest or np.inf):
+                    break
+            else:
+                settled = False
+            if not settled:
+                raise DataError(f"No lower limit could be found for {self.level!r}. Try a simpler model.")
+        return lowest
+
+    def _promising_doses(self, drop: float) -> list[float]:
+        """Risk may rise and fall, so start where the delta method's upper limit first nears the target, and last."""
+        summit, grid, rows = self._fit.summit, self._axis.grid, self._axis.grid_rows
+        slopes = self._slopes(summit.point, rows)
+        variances = (slopes * (uphill_inverse(summit.at.information) @ slopes)).sum(axis=0)
+        upper = self._extra(summit.point[None], rows)[0] + np.sqrt(2 * drop * np.abs(variances))
+        return [grid[self._nearest_step(upper)], grid[-1]]
+
+    def _riskiest_at(self, dose: float, drop: float) -> Edge:
+        rows = self._axis.rows(np.array([dose]))
+        return edge(
+            self._fit.problem.likelihood,
+            self._fit.summit,
+            drop,
+            height=lambda point: self._extra(point[None], rows).item(),
+            heading=lambda point: self._slopes(point, rows)[:, 0],
+        )
 
     def _risk(self, points: Floats, rows: Rows) -> Floats:
         model = self._fit.problem.model
@@ -68,21 +111,22 @@ class BenchmarkDose(Displayed):
 
     def _extra(self, points: Floats, rows: Rows) -> Floats:
         background = self._risk(points, self._axis.grid_part(0, 1))
-        return (self._risk(points, rows) - background) / np.maximum(1 - background, 1e-300)
+        return (self._risk(points, rows) - background) / np.maximum(1 - background, _ROUNDING)
 
     def _dose_under(self, point: Floats) -> float | None:
         return self._axis.first_crossing(lambda rows: self._extra(point[None], rows)[0] - self.extra_risk)
 
-    def _heading(self, point: Floats) -> Floats:
-        """The direction that lowers the dose: the one that raises the extra risk where it is reached, or is nearest."""
-        nudges = 1e-6 * np.eye(len(point))
-        curves = self._extra(np.vstack([point, point + nudges, point - nudges]), self._axis.grid_rows)
-        extra, slopes = curves[0], np.subtract(*np.split(curves[1:], 2))
-        if extra.max() < self.extra_risk:
-            return slopes[:, np.argmax(extra) or -1]
-        step = np.argmax(extra >= self.extra_risk)
-        share = (self.extra_risk - extra[step - 1]) / (extra[step] - extra[step - 1])
-        return slopes[:, step - 1] * (1 - share) + slopes[:, step] * share
+    def _nearest(self, point: Floats) -> float:
+        return self._axis.grid[self._nearest_step(self._extra(point[None], self._axis.grid_rows)[0])]
+
+    def _nearest_step(self, extra: Floats) -> int:
+        """The first step of the grid beyond zero that reaches the extra risk, or else the one that comes closest."""
+        return 1 + int(np.argmax(np.minimum(extra[1:], self.extra_risk)))
+
+    def _slopes(self, point: Floats, rows: Rows) -> Floats:
+        """The gradient of the extra risk, shaped (parameter, dose)."""
+        nudges = 1e-5 * np.eye(len(point))
+        return np.subtract(*np.split(self._extra(np.vstack([point + nudges, point - nudges]), rows), 2)) / 2e-5
 
     def blocks(self) -> list[Block]:
         axis, data = self._axis, self._fit.problem.data
@@ -93,10 +137,9 @@ class BenchmarkDose(Displayed):
         stage = min(self._position, len(data.levels.seen) - 2)
         conditional = self._fit.problem.model.family == "continuation" and stage > 0
         among = f" among those at {data.levels.seen[stage]} or above" if conditional else ""
-        background = self._risk(self._fit.points, axis.grid_part(0, 1)).item()
         allowance = f" The limit allows for a design effect of {self.design_effect:.2g}." * (self.design_effect != 1)
         return [
             f"Benchmark {axis.name} for {100 * self.extra_risk:g}% extra risk of {self.level}{among}: {dose}.",
-            f"One-sided 95% lower limit: {lower}. The risk at dose 0 is {figures(background, 3)}.{allowance}",
+            f"One-sided 95% lower limit: {lower}. The risk at dose 0 is {figures(self.background, 3)}.{allowance}",
             *axis.context(self.dose),
         ]

@@ -1,6 +1,7 @@
 """Follow a model along its dose column, with any other predictors held still."""
 
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,8 @@ class DoseAxis:
     def __init__(self, result: Result, dose: Hashable | None, at: Mapping[Hashable, Any] | None) -> None:
         if not isinstance(result, Result):
             raise DataError(f"A dose comes from the result of ow.fit or ow.sample, not a {type(result).__name__}.")
+        if not isinstance(at, Mapping | None) or any(np.ndim(value) for value in (at or {}).values()):
+            raise DataError(f"`at` gives one value to each other predictor, as in {{'age': 40}}, not {at!r}.")
         self.result, self.at = result, dict(at or {})
         data = result.problem.data
         variables = list(data.predictors.columns)
@@ -41,11 +44,18 @@ class DoseAxis:
         self.lowest_tested, self.highest_tested = float(column[column > 0].min()), float(column.max())
         near_zero = np.geomspace(self.lowest_tested / 100, self.highest_tested, _STEPS // 4)
         self.grid = np.union1d(np.linspace(0, self.highest_tested, _STEPS + 1), near_zero)
-        try:
-            result.problem.rows(self.frame(self.grid[:1]))
-        except DataError:  # a formula with log(dose) has only a limit at zero
-            self.grid[0] = self.lowest_tested * 1e-100
-        self.grid_rows = result.problem.rows(self.frame(self.grid))
+        self.rows(self.grid[-1:])  # a fault in `at` shows here
+        self.grid_rows = self._rows_from_zero()
+
+    def _rows_from_zero(self) -> Rows:
+        for zero in (0, self.lowest_tested * 1e-100):  # a formula with log(dose) has only a limit at zero
+            self.grid[0] = zero
+            with suppress(DataError):
+                return self.rows(self.grid)
+        raise DataError(
+            f"A dose is measured from zero, but the formula cannot be worked out from {self.name} = 0 upward. "
+            "Give a spline lower_bound=0, or choose another transform."
+        )
 
     def frame(self, doses: Floats) -> pd.DataFrame:
         return pd.DataFrame({self.name: doses, **self.at})
@@ -73,7 +83,7 @@ class DoseAxis:
             values = excess(self.rows(doses))
             step = int(np.clip(np.argmax(np.append(values >= 0, True)), 1, len(doses) - 1))
             low, high = doses[step - 1 : step + 1]
-            if high - low < 0.01 * high:
+            if high - low <= 0.01 * high:
                 return float(np.interp(0, values[step - 1 : step + 1], [low, high]))
 
     def require_ordered_up_to(self, dose: float) -> None:

@@ -1,5 +1,6 @@
 """Maximum likelihood: `fit` and its result."""
 
+import warnings
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -8,14 +9,14 @@ import pandas as pd
 from scipy import special
 
 from ..arrays import Floats
-from ..errors import DataError
+from ..errors import DataError, listed
 from ..models.newton import Summit, uphill_inverse
 from ..tables.observations import observe
 from ..threads import one_thread
 from .display import Block
+from .intervals import coefficient_limits
 from .maximum import maximise
 from .problem import Problem, pose
-from .profile import farthest
 from .result import Result, require_share
 
 _FEW_CLUSTERS = 20
@@ -56,7 +57,8 @@ class Fit(Result):
         self.aic = 2 * problem.model.size - 2 * self.loglik
         self.covariance = uphill_inverse(summit.at.information)
         if self.clustered:
-            self.covariance = self.influence() @ self.influence().T
+            influence = self.influence()
+            self.covariance = influence @ influence.T
         jacobian = problem.units.jacobian(summit.point)
         self._errors = np.sqrt(np.einsum("ij,ij->i", jacobian @ self.covariance, jacobian))
         self.coef_se, self.cutpoint_se = self._parts(self._errors)
@@ -91,14 +93,11 @@ class Fit(Result):
         z = special.ndtri((1 + confidence) / 2)
         if self.clustered:
             return pd.DataFrame({"lower": self.coef - z * self.coef_se, "upper": self.coef + z * self.coef_se})
-        limits = [[self._limit(row, sign, z * z / 2) for sign in (-1, 1)] for row in range(len(self.coef))]
-        return pd.DataFrame(limits, self.coef.index, ["lower", "upper"], dtype=float)
-
-    def _limit(self, row: int, sign: int, drop: float) -> float:
-        units = self.problem.units
-        with np.errstate(all="ignore"):
-            point = farthest(self.problem.likelihood, self.summit, drop, lambda at: sign * units.jacobian(at)[row])
-        return sign * np.inf if point is None else units.natural(point)[row]
+        limits = coefficient_limits(self.problem.likelihood, self.summit, drop=z * z / 2)
+        table = pd.DataFrame(limits, self.coef.index, ["lower", "upper"])
+        if missing := table.index[table.isna().any(axis=1)].tolist():
+            warnings.warn(f"A limit for {listed(missing)} could not be found, and is NaN. Use ow.sample.", stacklevel=3)
+        return table
 
     def odds_ratios(self, confidence: float = 0.95) -> pd.DataFrame:
         """The factor by which one unit of each predictor multiplies the odds of a higher level, with limits."""

@@ -17,7 +17,7 @@ from ..progress import progress
 from ..samplers.textbook import State, chain
 from ..tables.observations import observe
 from ..threads import one_thread
-from .posterior import Posterior, require_run_size
+from .posterior import Posterior, generator, require_run_size
 from .problem import Problem
 
 
@@ -39,7 +39,7 @@ def gibbs(
     require_run_size(draws, chains, parameters=3)
     if not isinstance(warmup, int | np.integer) or warmup < 0:
         raise DataError(f"`warmup` must be a whole number, 0 or more, not {warmup!r}.")
-    rng, kept = np.random.default_rng(seed), np.empty((chains, draws, 3))
+    rng, kept = generator(seed), np.empty((chains, draws, 3))
     for number in range(chains):
         start = State(0.0, rng.uniform(-1.5, -0.5), rng.uniform(0.5, 1.5))
         sweeps = islice(chain(start, x, y, rng), warmup + draws)

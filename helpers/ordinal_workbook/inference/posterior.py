@@ -46,7 +46,7 @@ class Posterior(Result):
         """Each parameter's mean, standard deviation and central 95% interval, with its diagnostics."""
         flat = self.draws.reshape(self.points.shape)
         lower, upper = np.quantile(flat, [0.025, 0.975], axis=0)
-        spread = {"sd": flat.std(axis=0, ddof=1), "lower": lower, "upper": upper}
+        spread = {"sd": pd.DataFrame(flat).std().to_numpy(), "lower": lower, "upper": upper}
         return pd.DataFrame({"mean": self._estimates, **spread, **self.diagnostics._asdict()})
 
     def _band(self, rows: tuple[Floats, Floats], confidence: float) -> Floats:
@@ -64,5 +64,12 @@ def require_run_size(draws: int, chains: int, parameters: int) -> None:
     for name, value in (("draws", draws), ("chains", chains)):
         if not isinstance(value, int | np.integer) or value < 1:
             raise DataError(f"`{name}` must be a whole number, 1 or more, not {value!r}.")
-    if draws * chains * parameters > MOST_KEPT_NUMBERS:
-        raise DataError(f"Chains × draws × parameters may not exceed {MOST_KEPT_NUMBERS:,}. Ask for fewer draws.")
+    if int(draws) * int(chains) * parameters > MOST_KEPT_NUMBERS:
+        raise DataError(f"Chains × draws × parameters may not exceed {MOST_KEPT_NUMBERS:,}. Ask for fewer.")
+
+
+def generator(seed: int | np.random.Generator | None) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise DataError(f"`seed` must be a whole number, 0 or more, or a NumPy Generator, not {seed!r}.") from None

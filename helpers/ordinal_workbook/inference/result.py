@@ -2,15 +2,16 @@
 
 import warnings
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..errors import DataError
+from ..errors import DataError, listed
 from ..models.likelihood import CACHE_SIZE
+from ..models.rows import distinct
 from ..threads import one_thread
 from .display import Block, Displayed, figures
 from .problem import Problem
@@ -21,6 +22,11 @@ class Result(Displayed):
     """`points` holds parameter vectors in standard units: the one maximum, or every posterior draw."""
 
     def __init__(self, problem: Problem, points: Floats, estimates: Floats, names: list[str]) -> None:
+        if not np.abs(estimates).max() < 1e150:
+            raise DataError(
+                f"The estimates overflow, because they refer to zero in {listed(problem.data.scale.labels)}, which is "
+                "far from the data. Centre the scale terms, as in scale='center(year)'."
+            )
         self.problem, self.points = problem, points
         self.notes = list(problem.data.notes)
         self.levels = list(problem.data.levels.declared)
@@ -40,16 +46,14 @@ class Result(Displayed):
     @one_thread()
     def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The probability of each level for each row of `frame`."""
-        frame = _as_frame(frame)
-        return self._by_level([self.probabilities(rows).mean(axis=0) for rows in self._in_parts(frame)], frame)
+        return self._tables(frame, lambda rows: self.probabilities(rows).mean(axis=0, keepdims=True))[0]
 
     @one_thread()
     def bands(self, frame: pd.DataFrame, confidence: float = 0.95) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Lower and upper limits for each probability that `predict` gives."""
-        frame = _as_frame(frame)
         require_share("confidence", confidence)
-        parts = [self._band(rows, confidence) for rows in self._in_parts(frame)]
-        return self._by_level([part[0] for part in parts], frame), self._by_level([part[1] for part in parts], frame)
+        lower, upper = self._tables(frame, lambda rows: self._band(rows, confidence), count=2)
+        return lower, upper
 
     def probabilities(self, rows: tuple[Floats, Floats], points: Floats | None = None) -> Floats:
         """The probabilities of the levels seen, shaped (point, row, level)."""
@@ -89,14 +93,18 @@ class Result(Displayed):
         step = max(1, 2 * CACHE_SIZE // len(self.points))
         return [slice(start, start + step) for start in range(0, rows, step)]
 
-    def _in_parts(self, frame: pd.DataFrame) -> Iterator[tuple[Floats, Floats]]:
+    def _tables(
+        self, frame: pd.DataFrame, work_out: Callable[[tuple[Floats, Floats]], Floats], count: int = 1
+    ) -> list[pd.DataFrame]:
+        """`count` tables of rows by levels. Each distinct row is worked out once, a cacheful at a time."""
+        frame, seen = _as_frame(frame), self.problem.data.levels.seen
         design, x_scale = self.checked_rows(frame)
-        return ((design[:, part], x_scale[:, part]) for part in self._slices(len(frame)))
-
-    def _by_level(self, parts: list[Floats], frame: pd.DataFrame) -> pd.DataFrame:
-        seen = self.problem.data.levels.seen
-        table = pd.DataFrame(np.concatenate(parts or [np.empty((0, len(seen)))]), frame.index, seen)
-        return table.reindex(columns=self.levels, fill_value=0.0)
+        patterns, examples = distinct([*design, *x_scale], len(frame))
+        values = np.empty((count, len(examples), len(seen)))
+        for part in self._slices(len(examples)):
+            values[:, part] = work_out((design.take(examples[part], axis=1), x_scale.take(examples[part], axis=1)))
+        tables = (pd.DataFrame(table, frame.index, seen, copy=False) for table in values.take(patterns, axis=1))
+        return [table.reindex(columns=self.levels, fill_value=0.0) for table in tables]
 
     def _parts(self, values: Floats) -> tuple[pd.Series, pd.Series]:
         labelled, split = pd.Series(values, self._estimates.index), self.problem.model.cutpoints.start
@@ -129,7 +137,10 @@ def _as_frame(frame: Any) -> pd.DataFrame:
     if isinstance(frame, pd.Series):
         return frame.to_frame().T
     if isinstance(frame, dict):
-        return pd.DataFrame(frame if any(np.ndim(value) for value in frame.values()) else [frame])
+        lengths = {len(value) for value in frame.values() if np.ndim(value)}
+        if len(lengths) > 1:
+            raise DataError(f"The columns to predict from have different lengths: {listed(sorted(lengths))}.")
+        return pd.DataFrame(frame if lengths else [frame])
     if not isinstance(frame, pd.DataFrame):
         raise DataError(f"Predict from a DataFrame that has the predictors' columns, not a {type(frame).__name__}.")
     return frame

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..errors import DataError
 from ..threads import one_thread
 from .display import Block, Displayed, figures
@@ -52,9 +52,10 @@ class SafeDose(Displayed):
         self.dose = axis.highest_tested if crossing is None else crossing or None
         axis.require_ordered_up_to(self.dose or 0)
 
-    def _ratios(self, rows: Rows) -> Floats:
+    def _ratios(self, rows: Rows, draws: Ints | slice = slice(None)) -> Floats:
         """Each risk over its limit, shaped (draw, dose, limit)."""
-        return self._axis.result.probabilities(rows)[..., self._positions] / list(self.limits.values())
+        model, points = self._axis.result.problem.model, self._axis.result.points[draws]
+        return model.probabilities(model.bounds(points, *rows), self._positions) / np.array([*self.limits.values()])
 
     def _excess(self, rows: Rows) -> Floats:
         if self.certainty is None:
@@ -66,13 +67,14 @@ class SafeDose(Displayed):
     def by_draw(self) -> Floats:
         """The largest dose under each posterior draw on its own, with 0 for a draw that allows none."""
         grid, draws = self._axis.grid, len(self._axis.result.points)
-        doses, undecided, before = np.full(draws, grid[-1]), np.ones(draws, dtype=bool), np.zeros(draws)
+        doses, undecided, before = np.full(draws, grid[-1]), np.arange(draws), np.zeros(draws)
         for step, dose in enumerate(grid):
-            here = np.log(self._ratios(self._axis.grid_part(step, step + 1)).max(axis=(1, 2)) + 1e-300)
-            crossed = undecided & (here >= 0)
-            doses[crossed] = dose - (dose - grid[step - 1]) * here[crossed] / (here - before)[crossed] if step else 0
-            undecided, before = undecided & ~crossed, here
-            if not undecided.any():
+            here = np.log(self._ratios(self._axis.grid_part(step, step + 1), undecided).max(axis=(1, 2)) + 1e-300)
+            crossed = here >= 0
+            overshoot = (dose - grid[step - 1]) * here[crossed] / (here - before)[crossed] if step else dose
+            doses[undecided[crossed]] = dose - overshoot
+            undecided, before = undecided[~crossed], here[~crossed]
+            if not len(undecided):
                 break
         return doses
 

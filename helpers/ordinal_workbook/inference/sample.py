@@ -13,7 +13,7 @@ from ..samplers.fast import attempts
 from ..samplers.target import Target
 from ..tables.observations import observe
 from ..threads import one_thread
-from .posterior import Posterior, require_run_size
+from .posterior import Posterior, generator, require_run_size
 from .problem import pose
 
 # Convergence cannot be judged from less, so a smaller request is answered with part of a run this size.
@@ -41,15 +41,17 @@ def sample(
     By default each coefficient has a weak normal prior scaled to its predictor's spread, so units do not matter.
     A `prior_variance` gives N(0, that variance) in the data's own units. Cutpoints have a flat prior.
     """
-    if prior_variance is not None and not (isinstance(prior_variance, Real) and 0 < prior_variance < np.inf):
+    if prior_variance is not None and not (isinstance(prior_variance, Real) and 1e-100 < prior_variance < 1e100):
         raise DataError(f"`prior_variance` must be a positive, finite number or None, not {prior_variance!r}.")
     observed = observe(formula, data, levels, weights, scale)
     problem = pose(observed, link, family, nonparallel, centre_scale=prior_variance is None)
     require_run_size(draws, chains, problem.model.size)
+    run_chains, run_draws = max(chains, _LEAST_CHAINS), max(draws, _LEAST_DRAWS)
+    require_run_size(run_draws, run_chains, problem.model.size)
     target = Target(problem.likelihood, prior_precisions(problem.units, prior_variance), observed.x)
     prior = _prior_text(prior_variance, problem.model.has_scale)
 
-    for points in attempts(target, max(chains, _LEAST_CHAINS), max(draws, _LEAST_DRAWS), np.random.default_rng(seed)):
+    for points in attempts(target, run_chains, run_draws, generator(seed)):
         posterior = Posterior(problem, points, problem.names, prior)
         if posterior.converged:
             break

@@ -50,6 +50,8 @@ class Likelihood:
     ) -> None:
         self.units, self.model = units, units.model
         self.level_totals = np.bincount(y, counts, minlength=self.model.cuts + 1)
+        self.scale_spans = np.zeros(self.model.size)  # the range of each scale term, and 0 for other parameters
+        self.scale_spans[self.model.scale] = np.ptp(x_scale, axis=1) / units.scale.spread
         clusters = np.zeros_like(y) if clusters is None else clusters
         self._cluster_count = int(clusters.max()) + 1
         patterns, examples = distinct([*x, *x_scale, y, clusters], len(y))
@@ -61,7 +63,7 @@ class Likelihood:
             for start in range(0, len(members), _BLOCK_ROWS):
                 part = members[start : start + _BLOCK_ROWS]
                 rows = examples[part]
-                shared = units.design(x[:, rows]), units.scale.measure(x_scale[:, rows]), merged_counts[part]
+                shared = units.design(x.take(rows, axis=1)), units.scale.measure(x_scale[:, rows]), merged_counts[part]
                 self._blocks += [_Block(*pair, *shared, clusters[rows]) for pair in self.model.intervals(level)]
 
     def start(self) -> Floats:
@@ -125,6 +127,13 @@ class Likelihood:
                 for position, row in zip(at, move * (block.counts * side.pull), strict=True):
                     np.add.at(shares[position], block.clusters, row)
         return shares
+
+    def ends(self) -> Iterator[tuple[Ints, int, Floats]]:
+        """Each finite bound of the terms: its parameters, -1 for a lower bound or 1 for an upper, and its design."""
+        for block in self._blocks:
+            for cut, sign in ((block.lower, -1), (block.upper, 1)):
+                if cut is not None:
+                    yield self.model.positions[cut], sign, block.design
 
     def _bounds(self, block: _Block, points: Floats) -> tuple[Floats | float, Floats | float, Floats | None]:
         precision = self.model.precision(points, block.x_scale)

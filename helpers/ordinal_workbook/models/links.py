@@ -30,9 +30,9 @@ class Link:
         if probability.min() > _SMALL_PROBABILITY:
             return np.log(probability, out=probability)
         small = ~(probability > _SMALL_PROBABILITY)
-        low, high = (np.broadcast_to(bound, small.shape)[small] for bound in (lower, upper))
-        larger: Floats = np.where(low > 0, self.log_survival(low), self.log_cdf(high))
-        smaller: Floats = np.where(low > 0, self.log_survival(high), self.log_cdf(low))
+        low, high = np.broadcast_to(lower, small.shape)[small], np.broadcast_to(upper, small.shape)[small]
+        from_above = [self.log_survival(low), self.log_survival(high)]
+        larger, smaller = np.where(low > 0, from_above, [self.log_cdf(high), self.log_cdf(low)])
         result = np.log(probability)
         result[small] = np.fmax(larger + np.log(-np.expm1(smaller - larger)), -np.inf)
         return result

@@ -45,6 +45,7 @@ class Model:
         bound = points[:, self.positions[cut]] @ design
         return bound if precision is None else bound * precision
 
+    @np.errstate(all="ignore")
     def bounds(self, points: Floats, design: Floats, x_scale: Floats) -> list[Floats]:
         precision = self.precision(points, x_scale)
         return [self.bound(cut, points, design, precision) for cut in range(self.cuts)]
@@ -63,8 +64,8 @@ class Model:
             -np.inf if lower is None else bounds[lower], np.inf if upper is None else bounds[upper]
         )
 
-    def probabilities(self, bounds: list[Floats]) -> Floats:
-        """Each level's probability, shaped (parameter vector, row, level)."""
-        levels = [self.intervals(level) for level in range(self.cuts + 1)]
+    def probabilities(self, bounds: list[Floats], only: Sequence[int] | None = None) -> Floats:
+        """The probability of every level, or `only` of some, shaped (parameter vector, row, level)."""
+        levels = [self.intervals(level) for level in only or range(self.cuts + 1)]
         logs = {pair: self.log_interval(bounds, *pair) for pair in set().union(*levels)}
         return np.stack([np.exp(sum(logs[pair] for pair in pairs)) for pairs in levels], axis=-1)

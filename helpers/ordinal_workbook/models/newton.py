@@ -9,9 +9,9 @@ from ..arrays import Floats
 from .likelihood import Derivatives
 
 _MOST_STEPS = 150
-_MOST_HALVINGS = 40
-# The squared distance still to go, measured in standard errors.
-_CLOSE_ENOUGH = 1e-13
+_MOST_HALVINGS = 60
+# Near enough to count as arrived when rounding allows no further progress.
+_NEAR = 1e-7
 
 
 class Summit(NamedTuple):
@@ -23,23 +23,27 @@ class Summit(NamedTuple):
     settled: bool
 
 
-def climb(derivatives: Callable[[Floats], Derivatives], start: Floats) -> Summit:
+@np.errstate(all="ignore")
+def climb(derivatives: Callable[[Floats], Derivatives], start: Floats, close_enough: float = 1e-13) -> Summit:
+    """`close_enough` is the squared distance still to go, measured in standard errors."""
     point, at = start, derivatives(start)
     for _ in range(_MOST_STEPS):
         step = uphill_inverse(at.information) @ at.gradient
-        if step @ at.gradient < _CLOSE_ENOUGH:
-            return Summit(point, at, step, settled=True)
+        to_go = step @ at.gradient
+        if to_go < close_enough:
+            break
+        rounding = 1e-12 * abs(at.value) + 1e-7 * (to_go < _NEAR)  # a tiny gain can be lost among large counts
         for halvings in range(_MOST_HALVINGS):
             trial = point + step / 2**halvings
             there = derivatives(trial)
-            if there.value >= at.value - 1e-12 * (1 + abs(at.value)) and np.isfinite(there.information).all():
+            if there.value >= at.value - rounding and np.isfinite(there.information).all():
                 break
         else:
             break
         if halvings and there.value <= at.value:
             break
         point, at = trial, there
-    return Summit(point, at, step, settled=False)
+    return Summit(point, at, step, settled=bool(to_go < max(close_enough, _NEAR)))
 
 
 def uphill_inverse(information: Floats) -> Floats:

@@ -22,6 +22,14 @@ class Ruler:
         return cls(centre, np.sqrt([(row - mean) ** 2 @ shares for row, mean in zip(x, centre, strict=True)]))
 
     @classmethod
+    def of_bulk(cls, x: Floats) -> "Ruler":
+        """By medians of the distinct values, so that an outlier does not squeeze the others together."""
+        distinct_values = [np.unique(row) for row in x]
+        centre = np.array([np.median(values) for values in distinct_values])
+        distances = [np.abs(values - middle) for values, middle in zip(distinct_values, centre, strict=True)]
+        return cls(centre, np.array([np.median(distance) or 1 for distance in distances]))
+
+    @classmethod
     def plain(cls, size: int) -> "Ruler":
         return cls(np.zeros(size), np.ones(size))
 
@@ -52,6 +60,7 @@ class Units:
         design[:-1] /= self.location.spread[:, None]
         return design
 
+    @np.errstate(over="ignore", invalid="ignore")
     def natural(self, points: Floats) -> Floats:
         """Parameter vectors in the user's units."""
         linear = points @ self._linear.T

@@ -20,12 +20,20 @@ def tidied(column: pd.Series) -> pd.Series:
     if kind in _NUMBER_KINDS:
         return pd.Series(column.to_numpy(float, na_value=np.nan), column.index, name=column.name, copy=False)
     if kind == "categorical":
-        return column
+        blanks = [label for label in column.cat.categories if isinstance(label, str) and not label.strip()]
+        return column.cat.remove_categories(blanks) if blanks else column
     if kind not in _TEXT_KINDS and kind != "interval":
         raise DataError(f"Column {column.name!r} holds {kind} values. Convert it to numbers or to text labels.")
-    codes, values = pd.factorize(column)
+    try:
+        codes, values = pd.factorize(column)
+    except TypeError:
+        raise DataError(f"Column {column.name!r} holds lists or the like. Give each cell one value.") from None
     labels = pd.Categorical([str(value).strip() or None for value in values] + [None])
     return pd.Series(labels.take(codes), column.index, name=column.name)
+
+
+def holds_text(column: pd.Series) -> bool:
+    return infer_dtype(column, skipna=True) in _TEXT_KINDS
 
 
 def has_groups(column: pd.Series) -> bool:

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ import pandas as pd
 from formulaic import Formula
 from formulaic.errors import DataMismatchWarning, FormulaicError
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..errors import DataError, listed
 from .columns import finite, first_cell, has_groups, tidied
 from .levels import match_labels
@@ -20,6 +21,7 @@ from .limits import MOST_COEFFICIENTS, MOST_DESIGN_CELLS
 from .names import Names
 
 _FUNCTIONS = {"np": np, "sqrt": np.sqrt, "log1p": np.log1p}
+_MOST_REPEATED_CELLS = 10_000_000
 
 
 class Design:
@@ -40,8 +42,9 @@ class Design:
             if len(term.factors) > 1
         }
         self._spec: Any = None
+        self._witnesses: list[tuple[pd.DataFrame, Floats]] = []
 
-    def learn(self, frame: pd.DataFrame) -> Floats:
+    def learn(self, frame: pd.DataFrame, counts: Floats | None = None) -> Floats:
         """Fix the groups and any transform's constants from tidied, complete data, and return its matrix."""
         if not self._formula:
             return np.empty((0, len(frame)))
@@ -51,17 +54,22 @@ class Design:
             elif name in self.declared_groups:
                 self.groups[name] = [int(v) if v.is_integer() else v for v in np.unique(frame[name]).tolist()]
         self._refuse_oversize(len(frame))
-        with self._explained():
-            built = Formula(["1", *self._formula]).get_model_matrix(
-                self._aliased(frame), context=_FUNCTIONS, output="numpy", na_action="ignore"
-            )
-        self._spec = built.model_spec
+        if not self.groups and [str(term) for term in self._formula] == list(map(self._names.alias, self.variables)):
+            self.labels = self.terms = list(map(str, self.variables))
+            return self._matrix(frame)
+        built = self._build(frame)
+        self._spec, matrix = built.model_spec, np.asarray(built, dtype=float).T[1:]
+        if counts is not None and (counts != 1).any() and any(self._spec.transform_state.values()):
+            # A mean or a knot must be that of the observations, however many of them share a row.
+            self._spec = self._build(frame.iloc[_one_each(counts, len(matrix))]).model_spec
+            matrix = self._matrix(frame)
         for term, _, labels in self._spec.structure[1:]:
             if not labels:
                 raise DataError(f"{self._names.reveal(str(term))!r} is the same in every row. Leave it out.")
             self.labels += [self._names.reveal(label) for label in labels]
             self.terms += [self._name_of(term)] * len(labels)
-        return self._checked(built, frame)
+        self._witnesses = [(frame.iloc[[row]], matrix[:, row]) for row in (0, -1)]
+        return self._checked(matrix, frame)
 
     def apply(self, frame: pd.DataFrame) -> Floats:
         """The matrix for new rows."""
@@ -72,9 +80,12 @@ class Design:
         for _, column in frame.items():
             if column.isna().any():
                 raise DataError(f"Cannot predict from a missing value: {first_cell(column, column.isna())}.")
-        with self._explained():
-            built = self._spec.get_model_matrix(self._aliased(frame), context=_FUNCTIONS)
-        return self._checked(built, frame)
+        if not self._goes_row_by_row:
+            raise DataError(
+                "Cannot predict: a term of the formula depends on other rows, as np.mean(x) does, and would change "
+                "with them. Use center(x) or scale(x), or add the transformed column to the data."
+            )
+        return self._checked(self._matrix(frame), frame) if len(frame) else np.empty((len(self.labels), 0))
 
     def terms_in(self, text: str) -> list[str]:
         """The terms that `text` spells, however it is spaced, provided that the formula has them."""
@@ -85,11 +96,34 @@ class Design:
             )
         return terms
 
+    def _build(self, frame: pd.DataFrame) -> Any:
+        with self._explained():
+            return Formula(["1", *self._formula]).get_model_matrix(
+                self._aliased(frame), context=_FUNCTIONS, output="numpy", na_action="ignore"
+            )
+
+    def _matrix(self, frame: pd.DataFrame) -> Floats:
+        if self._spec is None:  # a plain sum of numeric columns, which formulaic would only copy, slowly
+            return np.array([self._as_learned(frame[name]) for name in self.variables])
+        with self._explained():
+            return np.asarray(self._spec.get_model_matrix(self._aliased(frame), context=_FUNCTIONS), dtype=float).T[1:]
+
+    @cached_property
+    def _goes_row_by_row(self) -> bool:
+        """Do rows of the data, taken alone, get the values that they got among the others?"""
+        return all(
+            np.allclose(self._matrix(row)[:, 0], learned, rtol=1e-8, atol=1e-12 * np.abs(learned).max())
+            for row, learned in self._witnesses
+        )
+
     def _name_of(self, term: Any) -> str:
         return self._names.reveal(":".join(sorted(factor.expr for factor in term.factors)))
 
     def _parse(self, hidden: str) -> list[Any]:
-        if "|" in re.sub(r"\bI\(.*\)|\{.*\}|'.*'|\".*\"", "", hidden):
+        operators = re.sub(r"\bI\(.*\)|\{.*\}|'.*'|\".*\"", "", hidden)
+        if "~" in operators:
+            raise DataError(f"Give only the terms, with no outcome or ~, not {self._names.reveal(hidden)!r}.")
+        if "|" in operators:
             raise DataError("Random effects, written with |, are not supported. For grouped rows pass cluster= to fit.")
         with self._explained():
             terms = [term for term in Formula(hidden) if str(term) != "1"] if hidden.strip() else []
@@ -137,8 +171,7 @@ class Design:
                 "or leave out an ID or a measurement that is being treated as groups."
             )
 
-    def _checked(self, built: Any, frame: pd.DataFrame) -> Floats:
-        matrix = np.asarray(built, dtype=float).T[1:]
+    def _checked(self, matrix: Floats, frame: pd.DataFrame) -> Floats:
         if not np.isfinite(matrix).all():
             column, row = np.argwhere(~np.isfinite(matrix))[0]
             raise DataError(
@@ -160,3 +193,11 @@ class Design:
                 f"Cannot use the formula {self._names.reveal(self._hidden).strip()!r}: {reason} "
                 f"The columns are {listed(self._names.columns, 20)}; put an awkward name in `backticks`."
             ) from None
+
+
+def _one_each(counts: Floats, width: int) -> Ints:
+    """Each row's position, repeated by its count. Fractions and huge counts are matched in proportion."""
+    most = max(_MOST_REPEATED_CELLS // max(width, 10), len(counts))
+    if counts.sum() > most or (counts % 1).any():
+        counts = np.ceil(counts * most / counts.sum())
+    return np.repeat(np.arange(len(counts)), counts.astype(np.int64))

@@ -77,7 +77,9 @@ def code_outcome(column: pd.Series, levels: Iterable[Any] | None, total: float) 
 def _checked(levels: Iterable[Any]) -> list[Any]:
     if isinstance(levels, str | set | frozenset) or not isinstance(levels, Iterable):
         raise DataError(f"`levels` must be a list, lowest level first, not {levels!r}.")
-    declared = pd.Index(list(levels), dtype=object)
+    declared = pd.Index(list(levels), dtype=object, tupleize_cols=False)
+    if declared.hasnans or not all(map(pd.api.types.is_hashable, declared)):
+        raise DataError(f"Each of `levels` must be one label, and none can be missing: {listed(declared)}.")
     if declared.has_duplicates:
         raise DataError(f"`levels` repeats {listed(declared[declared.duplicated()])}. Name each level once.")
     return [level.item() if isinstance(level, np.generic) else level for level in declared]

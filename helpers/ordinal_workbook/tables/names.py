@@ -8,6 +8,9 @@ from collections.abc import Hashable, Iterable
 from ..errors import DataError, listed
 
 _STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
+_BARE = re.compile(r"[^~+*:]*[^\W\d][^~+*:]*")
+# What follows a column is not more of a word, a call or a keyword's "=". It may be a method, as in x.clip(0, 9).
+_END_OF_NAME = r"(?:(?![\w.(]|\s*=[^=])|(?<!\bnp)(?<!\bcontr)(?=\.\w+\())"
 _ALIAS = re.compile(r"_column(\d+)_")
 
 
@@ -28,19 +31,19 @@ class Names:
             guess = f" Did you mean {close[0]!r}?" if close else ""
             raise DataError(f"There is no column {column!r}.{guess} The columns are {listed(self.columns, 20)}.")
         found = self.columns[self._position[str(column)]]
-        if self.columns.count(found) > 1:
+        if [str(other) for other in self.columns].count(str(found)) > 1:
             raise DataError(f"Two columns are named {found!r}. Rename one of them.")
         return found
 
     def hide(self, formula: str) -> str:
         """Swap in an alias for each name, whether bare, in backticks or in Q("...")."""
-        bare = [name for name in self._position if name in formula and re.fullmatch(r"[^~+*:]*[^\W\d][^~+*:]*", name)]
+        bare = [name for name in self._position if name in formula and _BARE.fullmatch(name) and name == name.strip()]
         choices = "|".join(map(re.escape, sorted(bare, key=len, reverse=True))) or "(?!)"
-        pattern = rf"`([^`]*)`|\bQ\(({_STRING})\)|(?<![\w.])({choices})(?![\w.(]|\s*=[^=])|{_STRING}"
+        pattern = rf"`([^`]*)`|\bQ\(({_STRING})\)|(?<![\w.])({choices}){_END_OF_NAME}|{_STRING}"
 
         def swap(match: re.Match[str]) -> str:
-            name = match[1] or match[3] or (match[2] and ast.literal_eval(match[2]))
-            return self.alias(name) if name else match[0]
+            name = ast.literal_eval(match[2]) if match[2] else match[1] or match[3]
+            return match[0] if name is None else self.alias(name)
 
         return re.sub(pattern, swap, formula)
 

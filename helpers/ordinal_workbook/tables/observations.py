@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..errors import DataError, listed
-from .columns import counts_in, has_groups, refuse_numbers_as_text, tidied
+from .columns import counts_in, has_groups, holds_text, refuse_numbers_as_text, tidied
 from .design import Design
 from .levels import Levels, code_outcome, label_key
 from .names import Names
@@ -48,17 +48,19 @@ def observe(
     for option, value in (("weights", weights), ("cluster", cluster)):
         if not pd.api.types.is_hashable(value):
             raise DataError(f"`{option}` is the name of a column. Add the values to the data and pass that name.")
+    if not isinstance(scale, str | None):
+        raise DataError(f"`scale` is the right-hand side of a formula, such as 'group + age', not {scale!r}.")
     names = Names(data.columns)
     weights, cluster = (None if name is None else names.find(name) for name in (weights, cluster))
     outcome, right_side = _split(formula, names, reserved=[weights, cluster])
     location, spread = Design(right_side, names), Design(names.hide((scale or "").strip().removeprefix("~")), names)
     variables = list(dict.fromkeys(location.variables + spread.variables))
-    if outcome in variables:
-        raise DataError(f"{outcome!r} is the outcome, so it cannot also be a predictor.")
+    if outcome in [*variables, weights]:
+        raise DataError(f"{outcome!r} is the outcome, so it cannot also be a predictor or the weights.")
 
     columns = {name: tidied(data[name]) for name in [outcome, *variables, weights] if name is not None}
     if cluster is not None and cluster not in columns:
-        columns[cluster] = data[cluster] if data[cluster].dtype.kind in "iumM" else tidied(data[cluster])
+        columns[cluster] = tidied(data[cluster]) if holds_text(data[cluster]) else data[cluster]  # IDs stay exact
     frame, counts, notes = _usable_rows(pd.DataFrame(columns, copy=False), weights)
     y, coded, level_notes = code_outcome(frame[outcome], levels, counts.sum())
     for name in variables:
@@ -73,9 +75,9 @@ def observe(
         counts=counts,
         predictors=predictors,
         location=location,
-        x=location.learn(predictors),
+        x=location.learn(predictors, counts),
         scale=spread,
-        x_scale=spread.learn(predictors),
+        x_scale=spread.learn(predictors, counts),
         cluster=cluster,
         cluster_codes=None if cluster is None else pd.factorize(frame[cluster])[0],
         notes=notes + level_notes,
@@ -85,7 +87,7 @@ def observe(
 def _split(formula: str, names: Names, reserved: list[Hashable]) -> tuple[Hashable, str]:
     """The outcome column, and the aliased right-hand side with any lone dot spelled out."""
     left, tilde, right = names.hide(formula).partition("~") if isinstance(formula, str) else ("", "", "")
-    if not tilde or "~" in right or not right.strip():
+    if not tilde or not left.strip() or "~" in right or not right.strip():
         raise DataError(f"Write the formula as 'outcome ~ predictor + predictor', not {formula!r}.")
     outcome = names.find(names.reveal(left.strip()))
     others = (names.alias(name) for name in names.columns if name not in [outcome, *reserved])
