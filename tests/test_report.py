@@ -1,0 +1,228 @@
+import base64
+import html
+import io
+import re
+import warnings
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image
+
+import ordinal_workbook as ow
+from ordinal_workbook.plots.predictors import level_legend
+from ordinal_workbook.report import Choices, Report, from_example, from_paste, from_path, from_upload
+from ordinal_workbook.report.choices import EXAMPLES
+
+MICE, LICORICE = EXAMPLES["mice"], EXAMPLES["licorice_gargle"]
+STAGED = replace(MICE, family="continuation", nonparallel=["Concentration"])
+LITTERS = """dose,dead,malformed,normal,Freq
+0,1,0,9,4
+0,0,1,11,3
+0,3,0,7,1
+10,1,2,8,5
+10,0,0,12,2
+10,5,1,4,2
+40,4,5,2,3
+40,9,1,1,2
+40,1,3,7,4
+"""
+BY_LITTER = Choices(levels=["dead", "malformed", "normal"], count="Freq", predictors=["dose"])
+SEPARATED = "x,y\n1,0\n2,0\n3,1\n4,1\n5,2\n6,2\n"
+
+
+def words(shown):
+    return html.unescape(re.sub(r"<[^>]*>", " ", shown._repr_html_()))
+
+
+def run(report):
+    """Execute the printed code, and return its variables and everything that it printed."""
+    printed = []
+    variables = {"print": lambda *values, **_: printed.extend(values)}
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        exec(report.code, variables)
+    return variables, printed
+
+
+def assert_code_reproduces(report):
+    variables, printed = run(report)
+    pd.testing.assert_frame_equal(variables["fit"].summary(), report.analysis.result.summary())
+    page = report._repr_html_()
+    for result in printed:
+        if isinstance(result, pd.DataFrame) and list(result) == variables["fit"].levels:
+            assert all(f"{share:.1%}" in page for share in result.to_numpy().ravel())
+        elif not isinstance(result, pd.DataFrame | str):
+            assert result._repr_html_() in page
+
+
+@pytest.mark.parametrize(
+    ("example", "choices"),
+    [
+        *EXAMPLES.items(),
+        ("mice", STAGED),
+        ("mice", replace(MICE, link="cloglog", logged=["Concentration"])),
+        ("mice", replace(MICE, merged=["Malformation"], limits={"Nonlive or Malformation": 0.1})),
+        ("mice", Choices(levels=MICE.levels)),
+        ("licorice_gargle", replace(LICORICE, merged=[4, 5, 6, 7], dose="preOp_calcBMI", limits={"3 to 7": 0.1})),
+        ("licorice_gargle", replace(LICORICE, levels=[2, 1, 0], left_out=[3, 4, 5, 6, 7], cluster="preOp_age")),
+    ],
+)
+def test_the_printed_code_gives_the_numbers_in_the_report(example, choices):
+    source = from_example(example)
+    assert_code_reproduces(Report(source, choices))
+    pd.testing.assert_frame_equal(source.table, from_example(example).table)
+
+
+def test_the_code_reads_a_file_with_the_same_options(tmp_path, monkeypatch):
+    content = LITTERS.replace("dose", "dosé").replace("40,", "4.000,").replace(",", ";").encode("cp1252")
+    (tmp_path / "litters.csv").write_bytes(content)
+    monkeypatch.chdir(tmp_path)
+    options = {"encoding": "cp1252", "decimal": ","}
+    for source in (from_upload("litters.csv", content, **options), from_path(tmp_path / "litters.csv", **options)):
+        assert source.table["dosé"].max() == 4000
+        assert_code_reproduces(Report(source, replace(BY_LITTER, predictors=["dosé"])))
+
+
+def test_the_mouse_report_finds_the_misfit_and_its_remedy():
+    first, second = (Report(from_example("mice"), choices).sections for choices in (MICE, STAGED))
+    assert "does not fit" in words(first["goodness"])
+    assert "continuation ratios" in words(first["goodness"])
+    assert "The slopes differ" in words(first["slopes"])
+    assert "G² = 11.8 on 6 df" in words(second["goodness"])
+    assert "Do not rely" not in words(second["goodness"])
+    assert "No dose has" in words(second["doses"])
+
+
+@pytest.mark.parametrize("clustered", [False, True])
+def test_a_row_that_occurred_three_times_is_three_litters(clustered):
+    rows = [
+        (litter, row.dose, level)
+        for litter, row in enumerate(row for row in from_paste(LITTERS).table.itertuples() for _ in range(row.Freq))
+        for level in BY_LITTER.levels
+        for _ in range(getattr(row, level))
+    ]
+    pups = pd.DataFrame(rows, columns=["litter", "dose", "fate"])
+    right = ow.fit("fate ~ dose", pups, levels=BY_LITTER.levels, cluster="litter" if clustered else None)
+    report = Report(from_paste(LITTERS), replace(BY_LITTER, rows_are_clusters=clustered))
+    np.testing.assert_allclose(report.analysis.result.summary(), right.summary(), rtol=1e-5)
+    assert ("26 clusters" in words(report.sections["data"])) == clustered
+    assert_code_reproduces(report)
+
+
+def test_a_count_column_is_pointed_out_if_unused_and_may_be_called_count():
+    source = from_paste(LITTERS.replace("Freq", "count"))
+    assert "'count' was not used" in words(Report(source, replace(BY_LITTER, count=None)))
+    report = Report(source, replace(BY_LITTER, count="count"))
+    assert "was not used" not in words(report)
+    assert report.analysis.result.n == 284
+    assert_code_reproduces(report)
+
+
+@pytest.mark.parametrize(("count", "clue"), [("2.5", "whole numbers"), ("-1", "zero or more"), ("1e12", "adds up")])
+def test_an_impossible_number_of_litters_is_refused(count, clue):
+    with pytest.raises(ow.DataError, match=clue):
+        Report(from_paste(f"{LITTERS}40,1,1,1,{count}\n"), replace(BY_LITTER, rows_are_clusters=True))
+
+
+def test_separation_falls_back_on_the_posterior():
+    choices = Choices(outcome="y", levels=[0, 1, 2], predictors=["x"], dose="x", limits={2: 0.1})
+    report = Report(from_paste(SEPARATED), choices)
+    assert "Separation" in words(report.sections["fit"])
+    assert isinstance(report.analysis.result, ow.Posterior)
+    assert "Largest x" in words(report.sections["doses"])
+    assert_code_reproduces(report)
+
+
+def test_work_that_would_take_minutes_is_not_started():
+    x = np.arange(120_000)
+    source = from_paste(pd.DataFrame({"x": x, "site": x % 150, "y": x // 60_000}).to_csv(index=False))
+    separated = Report(source, Choices(outcome="y", levels=[0, 1], predictors=["x"]))
+    assert separated.analysis.result is None
+    assert "fit = ow.sample('y ~ x', data, seed=1)" in words(separated.sections["fit"])
+    with pytest.raises(ow.DataError, match="149 slopes"):
+        Report(source, Choices(outcome="y", levels=[0, 1], predictors=["site"], groups=["site"]))
+
+
+def test_a_model_that_cannot_be_fitted_still_shows_the_data():
+    source = from_paste("x,twice,y\n1,2,0\n2,4,1\n3,6,0\n4,8,1\n")
+    report = Report(source, Choices(outcome="y", levels=[0, 1], predictors=["x", "twice"]))
+    assert list(report.sections) == ["data", "fit", "code"]
+    assert "can be worked out from" in words(report.sections["fit"])
+
+
+def test_merging_rare_levels_brings_back_the_proportional_odds_check():
+    source = from_example("licorice_gargle")
+    sparse, merged = Report(source, LICORICE), Report(source, replace(LICORICE, merged=[4, 5, 6, 7]))
+    assert "does not exist" in words(sparse.sections["slopes"])
+    assert "Merge with the previous" in words(sparse.sections["slopes"])
+    assert merged.analysis.result.levels == [0, 1, 2, "3 to 7"]
+    assert "Keep the shared slopes" in words(merged.sections["slopes"])
+
+
+def test_crossing_curves_are_explained_and_the_fit_still_appears():
+    source = from_paste("x,a,b,c\n0,10,60,30\n1,30,30,40\n2,50,2,48\n6,1,0,0\n")
+    report = Report(source, Choices(levels=["a", "b", "c"], predictors=["x"], nonparallel=["x"]))
+    assert "cross" in words(report.sections["predictions"])
+    assert "cross" in words(report.sections["goodness"])
+    assert "AIC" in words(report.sections["fit"])
+
+
+def test_every_spelling_of_a_level_is_merged_or_left_out():
+    grades = ["low", "mid", "Mid", "top", "unsure", "Unsure", "LOW"] * 5
+    source = from_paste(pd.DataFrame({"x": range(35), "y": grades}).to_csv(index=False))
+    report = Report(source, Choices(outcome="y", levels=["low", "mid", "top"], merged=["top"], left_out=["unsure"]))
+    assert np.bincount(report.analysis.observed.y).tolist() == [10, 15]
+    assert "'unsure': 10" in words(report.sections["data"])
+
+
+def test_an_id_is_refused_as_the_outcome_and_a_negative_number_has_no_log():
+    source = from_paste(pd.DataFrame({"id": range(-1, 29), "y": [0, 1, 2] * 10}).to_csv(index=False))
+    with pytest.raises(ow.DataError, match="like an ID"):
+        Report(source, Choices(outcome="id", levels=range(-1, 29)))
+    with pytest.raises(ow.DataError, match="no logarithm"):
+        Report(source, Choices(outcome="y", levels=[0, 1, 2], predictors=["id"], logged=["id"]))
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["<script>alert(1)</script>", "$\\oops{ and $", "a`b'c\"d", "_x + y ~ z", "'); 1/0; ('", "log"],
+)
+def test_names_and_labels_stay_text(name, tmp_path):
+    rng = np.random.default_rng(0)
+    outcome, dose, group, levels = f"{name} y", name, f"{name} g", [f"{name} {end}" for end in "abc"]
+    frame = pd.DataFrame({dose: rng.choice([1, 2, 8], 90), group: rng.choice(levels, 90)})
+    frame[outcome] = rng.choice(levels, 90)
+    choices = Choices(outcome=outcome, levels=levels, predictors=[dose, group], groups=[group], logged=[dose])
+    choices = replace(choices, scale=[dose], dose=dose, limits={levels[0]: 0.5})
+    report = Report(from_paste(frame.to_csv(index=False, sep="\t"), separator="\t"), choices)
+    renamed = frame.set_axis(["x", "g", "y"], axis=1)
+    right = ow.fit("y ~ log(x) + g", renamed, levels=levels, scale="log(x)")
+    assert report.analysis.result.loglik == pytest.approx(right.loglik)
+    assert "Against a larger model" in words(report.sections["slopes"])
+    assert_code_reproduces(report)
+    report.save(tmp_path / "report.html")
+    assert "<script" not in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_legend_keeps_underscores_and_fits_long_names():
+    sheet = Figure(figsize=(680 / 90, 3), layout="constrained")
+    levels = ["_low", "neither agree nor disagree", "somewhat agree", "strongly agree", "very strongly agree"]
+    level_legend(sheet.subplots(), levels)
+    (legend,) = sheet.legends
+    assert legend.get_texts()[0].get_text() == "_low"
+    assert legend.get_window_extent().width < sheet.bbox.width
+
+
+def test_the_saved_page_needs_no_other_file_and_overwrites_only_when_told(tmp_path):
+    report, file = Report(from_example("mice"), MICE), tmp_path / "report.html"
+    file.write_text("mine")
+    with pytest.raises(FileExistsError):
+        report.save(file)
+    assert file.read_text() == "mine"
+    report.save(file, overwrite=True)
+    page = file.read_text(encoding="utf-8")
+    pictures = re.findall(r'<img alt="[^"]{40,}" src="data:image/png;base64,([^"]+)"', page)
+    assert [Image.open(io.BytesIO(base64.b64decode(picture))).width for picture in pictures] == [680, 680]
+    assert len(re.findall(r"\b(?:src|href)=", page)) == 2
