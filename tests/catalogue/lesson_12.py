@@ -1,0 +1,51 @@
+import numpy as np
+from scipy import special
+
+import ordinal_workbook as ow
+
+RASHES = ["none", "mild", "severe"]
+
+
+def counted_fit(table, levels=RASHES):
+    return ow.fit("rash ~ dose", table, levels=levels, weights="patients")
+
+
+def slope_from_one_row_each(table):
+    return ow.fit("rash ~ dose", table.loc[table.index.repeat(table["patients"])], levels=RASHES).coef.iloc[0]
+
+
+RIGHT = {
+    "report_new_risk": [
+        lambda risk, ratio: risk * ratio / (1 - risk + risk * ratio),
+        lambda risk, ratio: special.expit(special.logit(risk) + np.log(ratio)),
+    ],
+    "report_at_least": [
+        lambda probabilities, level: 1 - probabilities[:, :level].sum(axis=1),
+        lambda probabilities, level: [sum(row[level:]) for row in probabilities],
+    ],
+    "report_slope": [lambda table: counted_fit(table).coef, slope_from_one_row_each],
+}
+
+WRONG = {
+    "report_new_risk": [
+        ("multiplied the risk", lambda risk, ratio: risk * ratio),
+        ("back into a risk", lambda risk, ratio: ratio * risk / (1 - risk)),
+        ("divided", lambda risk, ratio: special.expit(special.logit(risk) - np.log(ratio))),
+        ("into odds first", lambda risk, ratio: risk * ratio / (1 + risk * ratio)),
+    ],
+    "report_at_least": [
+        ("level alone", lambda probabilities, level: probabilities[:, level]),
+        ("level itself", lambda probabilities, level: 1 - probabilities.cumsum(axis=1)[:, level]),
+        ("or lower", lambda probabilities, level: probabilities.cumsum(axis=1)[:, level]),
+        ("down the columns", lambda probabilities, level: sum(probabilities[:, level:])),
+        ("rows together", lambda probabilities, level: probabilities[:, level:].sum()),
+    ],
+    "report_slope": [
+        ("counted once", lambda table: ow.fit("rash ~ dose", table, levels=RASHES).coef["dose"]),
+        ("upside down", lambda table: counted_fit(table, RASHES[::-1]).coef["dose"]),
+        ("alphabetical", lambda table: counted_fit(table, sorted(RASHES)).coef["dose"]),
+        ("odds ratio", lambda table: np.exp(counted_fit(table).coef["dose"])),
+        ("whole fit", counted_fit),
+        ("no order of its own", lambda table: ow.fit("rash ~ dose", table, weights="patients").coef["dose"]),
+    ],
+}
