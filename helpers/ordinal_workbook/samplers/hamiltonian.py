@@ -51,7 +51,10 @@ class HamiltonianChains:
     def _move(self) -> float:
         """One trajectory for each chain, accepted or refused. Returns the mean chance of acceptance."""
         rng, root, chains = self._rng, self._root, len(self._points)
-        step = self._step * rng.uniform(0.6, 1.2, (chains, 1))
+        # An occasional short step frees a chain from a narrow place, where every usual step would be refused.
+        step = (
+            self._step * rng.uniform(0.6, 1.2, (chains, 1)) * rng.choice([1, 0.3, 0.1], (chains, 1), p=[0.8, 0.1, 0.1])
+        )
         leaps = int(np.ceil(rng.uniform(0.5, 1.2) * min(2 / self._step, _MOST_LEAPS)))
         first_momentum = rng.standard_normal(self._points.shape)
         points, gradients, momentum = self._points, self._gradients, first_momentum

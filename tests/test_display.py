@@ -1,0 +1,63 @@
+"""What results say about themselves, as text and as HTML."""
+
+import numpy as np
+import pytest
+
+import ordinal_workbook as ow
+from examples import DOSE, LIMITS, PROBIT, STAGES, mice, survey
+from ordinal_workbook.inference.display import figures
+
+
+def text(result):
+    return " ".join(repr(result).split())
+
+
+@pytest.mark.parametrize("method", [ow.fit, ow.sample])
+def test_a_result_states_its_equation_order_and_direction(method):
+    result = method(DOSE, mice(), **PROBIT)
+    assert "probit P(outcome ≤ j) = t_j − x·β" in text(result)
+    assert "Nonlive < Malformation < Normal" in text(result)
+    assert "Nonlive &lt; Malformation &lt; Normal" in result._repr_html_()
+    assert "Higher Concentration shifts outcome toward lower levels (Nonlive)." in text(result)
+    assert "n = 1,435" in text(result)
+
+
+def test_groups_spreads_and_doubtful_effects_are_put_in_words():
+    shown = text(ow.fit("y ~ x + g", survey(2000), scale="s"))
+    assert "Higher x shifts y toward higher levels (3)." in shown
+    assert "g = q (against p) shifts" in shown
+    assert "though the data also allow no effect" in shown
+    assert "Higher s widens the latent spread." in shown
+
+
+def test_a_warning_points_at_the_caller_and_stays_in_the_display():
+    data = survey()
+    data.loc[:2, "x"] = np.nan
+    with pytest.warns(UserWarning, match="Dropped 3 of 200") as caught:
+        fit = ow.fit("y ~ x", data)
+    assert caught[0].filename == __file__
+    assert "Note: Dropped 3 of 200 rows" in text(fit)
+
+
+def test_labels_are_never_markup():
+    data = survey().replace({"q": "<img src=x>"}).rename(columns={"g": "<b>$g$"})
+    fit = ow.fit("y ~ `<b>$g$`", data)
+    for page in (fit._repr_html_(), ow.goodness_of_fit(fit)._repr_html_()):
+        assert "&lt;img src=x&gt;" in page
+        assert "<img" not in page
+        assert "<b>" not in page
+
+
+def test_a_dose_comes_with_the_fit_of_its_model():
+    shown = text(ow.safe_dose(ow.fit(DOSE, mice(), **PROBIT), LIMITS))
+    assert "The model does not fit the data: G² = 240.0 on 7 df" in shown
+    assert "below the lowest tested (62.5)" in shown
+    assert "No dose has" in text(ow.safe_dose(ow.fit(DOSE, mice(), **STAGES), LIMITS))
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [(-0.0, "0"), (1435.0, "1,435"), (-0.0052731, "-0.005273"), (2.5e-7, "2.50e-07"), (np.inf, "inf")],
+)
+def test_figures(value, shown):
+    assert figures(value) == shown

@@ -1,0 +1,131 @@
+"""Safe and benchmark doses against closed forms, fine scans and a general constrained optimiser."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from scipy import optimize, special
+
+import ordinal_workbook as ow
+from examples import DOSE, LIMITS, PROBIT, STAGES, Plain, estimates, mice
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def study(counts):
+    return ow.stack_counts(pd.DataFrame(counts).assign(x=[0, 0.25, 0.5, 1]), [0, 1, 2]).assign(
+        y=lambda d: d["outcome"].astype(int), xx=lambda d: d["x"] ** 2
+    )
+
+
+RISING = study([[27, 2, 1], [20, 8, 2], [9, 14, 7], [1, 5, 24]])
+FLAT = study([[10, 6, 4]] * 4)
+
+
+def test_the_probit_dose_has_a_closed_form():
+    fit = ow.fit(DOSE, mice(), **PROBIT)
+    expected = (fit.cutpoints.iloc[0] - special.ndtri(0.01)) / fit.coef.iloc[0]
+    assert ow.safe_dose(fit, LIMITS).dose == pytest.approx(expected, rel=1e-5)
+
+
+def test_no_dose_qualifies_under_the_model_that_fits():
+    assert ow.safe_dose(ow.fit(DOSE, mice(), **STAGES), LIMITS).dose is None
+
+
+def test_a_posterior_dose_meets_its_definition():
+    posterior = ow.sample(DOSE, mice(), **PROBIT, prior_variance=10, seed=1)
+    beta, t1, _ = np.concatenate(posterior.draws).T
+    limit, by_draw = {"Nonlive": 0.01}, np.maximum((t1 - special.ndtri(0.01)) / beta, 0)
+    result = ow.safe_dose(posterior, limit)
+    assert special.ndtr(t1 - beta * result.dose).mean() == pytest.approx(0.01, rel=1e-4)
+    assert_allclose(result.by_draw, by_draw, atol=0.01)
+    assert ow.safe_dose(posterior, limit, certainty=0.8).dose == pytest.approx(np.quantile(by_draw, 0.2), abs=0.01)
+    assert ow.safe_dose(posterior, limit, certainty=0.95).dose is None
+
+
+@pytest.mark.parametrize(
+    ("formula", "at"), [("y ~ x", {}), ("y ~ bs(x, df=2, degree=2)", {}), ("y ~ sqrt(x) + sex", {"sex": "m"})]
+)
+def test_a_risk_that_rises_and_falls_stops_at_its_first_crossing(formula, at):
+    fit = ow.fit(formula, pd.concat([RISING.assign(sex="f"), RISING.assign(sex="m")[1:]]), weights="count")
+    doses = np.linspace(0, 1, 10_001)
+    risk = fit.predict({"x": doses, **at})[1]
+    assert risk.iloc[-1] < 0.3 < risk.max()
+    assert ow.safe_dose(fit, {1: 0.3}, at=at).dose == pytest.approx(doses[np.argmax(risk > 0.3)], abs=1e-4)
+
+
+def test_limits_that_always_hold_give_the_highest_tested_dose():
+    result = ow.safe_dose(ow.fit("y ~ x", FLAT, weights="count"), {2: 0.5})
+    assert result.dose == 1
+    assert "whole tested range" in " ".join(repr(result).split())
+
+
+def test_log_dose_has_no_background():
+    fit = ow.fit("y ~ log(x)", RISING[RISING["x"] > 0], weights="count")
+    expected = np.exp((special.logit(0.1) + fit.cutpoints.iloc[1]) / fit.coef.iloc[0])
+    assert_allclose([ow.benchmark_dose(fit, 2, 0.1).dose, ow.safe_dose(fit, {2: 0.1}).dose], expected, rtol=1e-4)
+    with pytest.raises(ow.DataError, match="already 1 at dose 0"):
+        ow.benchmark_dose(fit, 0, 0.1)
+
+
+@pytest.mark.parametrize(
+    ("model", "level", "design_effect"),
+    [
+        (Plain(RISING, weights="count"), 2, 1),
+        (Plain(RISING, link="probit", weights="count"), 1, 2.5),
+        (Plain(RISING, link="cloglog", scale="x", weights="count"), 2, 1),
+        (Plain(RISING, family="continuation", nonparallel=("x",), weights="count"), 2, 1),
+        (Plain(FLAT, weights="count"), 2, 1),
+    ],
+    ids=["top", "middle", "scale", "stage", "no effect"],
+)
+def test_benchmark_dose_and_its_lower_limit(model, level, design_effect):
+    def extra(theta, dose):
+        shares = model.probabilities(theta, pd.DataFrame({"x": [0, dose]}))
+        risk = shares[:, level] / (shares[:, 1:].sum(axis=1) if model.family == "continuation" else 1)
+        return (risk[1] - risk[0]) / (1 - risk[0])
+
+    fit = model.run()
+    result, floor = ow.benchmark_dose(fit, level, 0.1, design_effect), fit.loglik - 1.352772 * design_effect
+    if model.data is FLAT:
+        assert result.dose is None
+    else:
+        assert extra(estimates(fit), result.dose) == pytest.approx(0.1, rel=1e-4)
+    plausible = {"type": "ineq", "fun": lambda theta: model.loglik(theta) - floor}
+    riskiest = optimize.minimize(lambda t: -extra(t, result.lower), estimates(fit), constraints=plausible, tol=1e-10)
+    assert -riskiest.fun == pytest.approx(0.1, rel=1e-3)
+
+
+def test_the_mouse_benchmark_dose():
+    result = ow.benchmark_dose(ow.fit(DOSE, mice(), **STAGES), "Malformation", 0.05)
+    assert_allclose([result.dose, result.lower], [162.4, 148.3], atol=0.06)
+
+
+def test_clusters_supply_the_design_effect():
+    """Counting every animal three times within its own cluster is a design effect of about three."""
+    rows = RISING.loc[RISING.index.repeat(RISING["count"])].assign(count=3, animal=lambda d: range(len(d)))
+    clustered = ow.benchmark_dose(ow.fit("y ~ x", rows, weights="count", cluster="animal"), 2, 0.1)
+    assert clustered.design_effect == pytest.approx(3, rel=0.2)
+    assert clustered.lower == pytest.approx(ow.benchmark_dose(ow.fit("y ~ x", rows), 2, 0.1).lower, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("formula", "arguments", "message"),
+    [
+        ("y ~ x + xx", {}, "at="),
+        ("y ~ x + xx", {"at": {"xx": [1, 2]}}, "one value"),
+        ("y ~ C(x)", {}, "as a number"),
+        ("y ~ x", {"limits": {2: 5}}, "5% as 0.05"),
+        ("y ~ x", {"limits": {7: 0.1}}, "not one of the levels"),
+        ("y ~ x", {"certainty": 0.9}, "ow.sample"),
+    ],
+)
+def test_a_dose_that_cannot_be_given_says_why(formula, arguments, message):
+    with pytest.raises(ow.DataError, match=message):
+        ow.safe_dose(ow.fit(formula, RISING, weights="count"), **{"limits": {2: 0.1}, **arguments})
+
+
+def test_a_spline_must_reach_down_to_zero():
+    fit = ow.fit("y ~ bs(x, df=2, degree=2)", RISING.assign(x=RISING["x"] + 1), weights="count")
+    with pytest.raises(ow.DataError, match="lower_bound=0"):
+        ow.safe_dose(fit, {2: 0.1})

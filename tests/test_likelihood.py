@@ -1,0 +1,43 @@
+"""The one likelihood and the sampler's target: values against the plain model, derivatives against differences."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from examples import Plain, every_model, model_name, slopes, survey
+from ordinal_workbook.samplers.target import Target
+
+pytestmark = pytest.mark.filterwarnings("ignore:The cumulative curves")
+
+
+@pytest.mark.parametrize("model", every_model(survey()), ids=model_name)
+def test_value_and_derivatives_away_from_the_maximum(model):
+    fit = model.run()
+    likelihood, units = fit.problem.likelihood, fit.problem.units
+    point = fit.summit.point + np.random.default_rng(1).normal(0, 0.05, len(fit.summit.point))
+    value, gradient, information = likelihood.derivatives(point)
+    assert_allclose([value, *likelihood.values(point[None])], model.loglik(units.natural(point)), rtol=1e-10)
+    assert_allclose(gradient, slopes(likelihood.values, point), atol=1e-5)
+    assert_allclose(information, -slopes(likelihood.gradients, point), atol=1e-5)
+    assert_allclose(units.jacobian(point), slopes(units.natural, point).T, atol=1e-7)
+
+
+def test_rows_beyond_one_block_are_all_counted():
+    model = Plain(survey(rows=30_000, levels=3), ("x", "b"))
+    fit = model.run()
+    assert_allclose(fit.loglik, model.loglik(np.append(fit.coef, fit.cutpoints)), rtol=1e-11)
+
+
+@pytest.mark.parametrize("nonparallel", [(), ("x",), ("x", "b"), ("x", "b", "s", "n")])
+def test_the_target_keeps_curves_in_order_and_the_prior_flat(nonparallel):
+    model = Plain(survey(), ("x", "b", "s", "n"), nonparallel=nonparallel)
+    problem = model.run().problem
+    target = Target(problem.likelihood, np.zeros(problem.model.size), problem.data.x)
+    points = target.start() + np.random.default_rng(2).normal(0, 0.25, (20, target.size))
+    bounds = model.bounds(problem.units.natural(target.parameters(points)), model.data)
+    assert (np.diff(bounds, axis=-1) > 0).all()
+
+    log_jacobians = [np.linalg.slogdet(slopes(target.parameters, point, 1e-6))[1] for point in points]
+    log_priors = target.log_densities(points) - problem.likelihood.values(target.parameters(points))
+    assert np.ptp(log_priors - log_jacobians) < 1e-5
+    assert_allclose(target.gradients(points)[0], slopes(target.log_densities, points[0], 1e-6), atol=1e-4)

@@ -1,0 +1,149 @@
+"""Both samplers against posteriors worked out from the plain model, and the default sampler on hard cases."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from arviz_stats.base import array_stats
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import special, stats
+
+import ordinal_workbook as ow
+from examples import (
+    DOSE,
+    PROBIT,
+    SEPARATED,
+    TWELVE,
+    Plain,
+    assert_moments,
+    grid,
+    licorice,
+    many_predictors,
+    mice,
+    model_name,
+    moments,
+    survey,
+)
+from ordinal_workbook.samplers import fast
+from ordinal_workbook.samplers.diagnostics import diagnose
+
+pytestmark = pytest.mark.filterwarnings("error")
+SMALL = Plain(TWELVE.assign(x=(TWELVE["x"] - 5) / 20), link="probit")  # x is so narrow that the prior counts
+
+
+@pytest.fixture(params=["independent", "hamiltonian"])
+def _either_method(request, monkeypatch):
+    if request.param == "hamiltonian":
+        monkeypatch.setattr(fast, "_LEAST_EFFICIENCY", np.inf)
+
+
+@cache
+def small_by_grid():
+    points = grid(np.linspace(-6, 14, 41), np.linspace(-3, 2.5, 56), np.linspace(-1.5, 4, 56))
+    return moments(points, SMALL.log_posterior(points, 10))
+
+
+def test_textbook_gibbs_matches_the_grid():
+    posterior = ow.gibbs(SMALL.data["x"], SMALL.data["y"], draws=8000, warmup=200, seed=1)
+    assert posterior.converged
+    assert_moments(posterior, *small_by_grid())
+
+
+@pytest.mark.usefixtures("_either_method")
+def test_sample_matches_the_grid():
+    assert_moments(SMALL.run(ow.sample, prior_variance=10, draws=4000, seed=1), *small_by_grid())
+
+
+def test_the_mouse_posterior_matches_the_grid():
+    data = mice().assign(x=lambda d: d["Concentration"], y=lambda d: d["outcome"].cat.codes.astype(int))
+    points = grid(np.linspace(-0.0065, -0.004, 30), np.linspace(-2.85, -2, 30), np.linspace(-2.1, -1.35, 30))
+    posterior = ow.sample(DOSE, data, **PROBIT, prior_variance=10, draws=10_000, seed=1)
+    assert posterior.draws.shape == (4, 10_000, 3)
+    assert_moments(posterior, *moments(points, Plain(data, **PROBIT).log_posterior(points, 10)), slack=0)
+
+
+def test_the_default_prior_is_scaled_to_the_predictor():
+    data = SEPARATED.assign(y=np.repeat([0, 1], 6), x=SEPARATED["x"] - 6.5)
+    points = grid(np.linspace(-1, 4.5, 200), np.linspace(-12, 12, 200))
+    reference = moments(points, Plain(data).log_posterior(points, 2.5**2 / data["x"].var(ddof=0)))
+    assert_moments(ow.sample("y ~ x", data, draws=4000, seed=1), *reference)
+
+
+def test_separation_under_a_wide_prior_fills_its_wedge():
+    """In the limit each cutpoint is uniform between two doses, so the slope has density ∝ beta² × prior."""
+    posterior = ow.sample("y ~ x", SEPARATED.assign(x=SEPARATED["x"] * 100), prior_variance=10, seed=1)
+    beta, t1, _ = posterior.draws[:, ::5].reshape(-1, 3).T
+    assert stats.kstest(beta, stats.chi(3, scale=10**0.5).cdf).pvalue > 1e-3
+    assert stats.kstest(t1 / beta, stats.uniform(400, 100).cdf).pvalue > 1e-3
+
+
+@pytest.mark.usefixtures("_either_method")
+@pytest.mark.parametrize(
+    "model",
+    [
+        Plain(survey(24, 3), ("x", "b"), "logit", nonparallel=("x", "b")),
+        Plain(survey(24, 3), ("x", "b"), "cloglog", nonparallel=("b",), scale="s", weights="n"),
+        Plain(survey(24, 3), ("x", "b"), "loglog", "continuation", ("x",), weights="n"),
+    ],
+    ids=model_name,
+)
+def test_richer_models_match_importance_sampling(model):
+    posterior = model.run(ow.sample, prior_variance=0.3, seed=1)
+    flat = np.concatenate(posterior.draws)
+    wide = stats.multivariate_t(flat.mean(axis=0), 1.3 * np.cov(flat.T), df=5, seed=1)
+    points = wide.rvs(30_000)
+    assert_moments(posterior, *moments(points, model.log_posterior(points, 0.3) - wide.logpdf(points)), slack=0.04)
+
+
+def test_a_level_seen_once_has_its_closed_form():
+    """With no predictors, flat logit cutpoints give a known density to the two shares below them."""
+    posterior = ow.sample("y ~ 1", pd.DataFrame({"y": [0, 1, 2], "n": [6, 1, 4]}), weights="n", draws=4000, seed=1)
+    shares = grid(*[np.linspace(0.001, 0.999, 500)] * 2)
+    low, high = shares[shares[:, 0] < shares[:, 1]].T
+    log_density = 5 * np.log(low) - np.log(1 - low) + np.log(high - low) + 3 * np.log(1 - high) - np.log(high)
+    assert_moments(posterior, *moments(special.logit([low, high]).T, log_density))
+
+
+HARD = {
+    "12 rows": ("y ~ x", TWELVE, {}),
+    "separation": ("y ~ x", SEPARATED, {"link": "cloglog"}),
+    "separation and a scale term": ("y ~ x", SEPARATED, {"scale": "x"}),
+    "24 levels": ("y ~ .", many_predictors(60, 2, 24), {}),
+    "30 predictors": ("y ~ .", many_predictors(300, 30, 4), {}),
+    "two nonparallel terms": ("pain ~ treat + bmi", licorice(), {"nonparallel": ["treat", "bmi"]}),
+}
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("case", HARD)
+def test_hard_cases_converge_by_default(case, seed):
+    formula, data, options = HARD[case]
+    posterior = ow.sample(formula, data, **options, seed=seed)
+    by_parameter = np.moveaxis(posterior.draws, -1, 0)
+    assert array_stats.ess(by_parameter).min() > 400
+    assert array_stats.rhat(by_parameter).max() < 1.01
+    assert_allclose(posterior.predict(data.head(20)).sum(axis=1), 1)
+
+
+@pytest.mark.parametrize("draws", [200, 201])
+def test_diagnostics_are_those_of_arviz(draws):
+    walks = np.random.default_rng(0).normal(size=(4, draws, 3)).cumsum(axis=1).round()
+    by_parameter = np.moveaxis(walks, -1, 0)
+    assert_allclose(diagnose(walks), [array_stats.ess(by_parameter), array_stats.rhat(by_parameter)])
+
+
+def test_draws_that_have_not_converged_never_pass(monkeypatch):
+    with pytest.warns(UserWarning, match="not converged"):
+        assert "not converged" in repr(ow.gibbs(TWELVE["x"], TWELVE["y"], draws=50, warmup=0, seed=1))
+    stuck = np.random.default_rng(0).normal(size=(4, 1000, 3)) + np.arange(4)[:, None, None]
+    monkeypatch.setattr("ordinal_workbook.inference.sample.attempts", lambda *_: [stuck])
+    with pytest.raises(ow.DataError, match="did not converge"):
+        ow.sample("y ~ x", TWELVE)
+
+
+def test_the_seed_fixes_the_draws():
+    first, again, other = (ow.sample("y ~ x", TWELVE, draws=50, chains=2, seed=seed).draws for seed in (1, 1, 2))
+    assert first.shape == (2, 50, 3)
+    assert_array_equal(first, again)
+    assert not np.array_equal(first, other)
