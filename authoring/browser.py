@@ -17,7 +17,6 @@ CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", 
 PATIENCE_MS = 120_000
 _NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 _SETTINGS = {
-    "notebook-extension/tracker": {"windowingMode": "none"},  # keep off-screen cells in the page
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
 

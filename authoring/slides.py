@@ -8,31 +8,30 @@ import re
 from nbformat import NotebookNode
 from PIL import Image
 
-SLIDE_HEIGHT = 620
-LINE_HEIGHT, LINE_LENGTH = 26, 105
+SLIDE_HEIGHT = 680
+LINE_HEIGHT, LINE_LENGTH = 23, 135
 
 
 def paginate(cells: list[NotebookNode]) -> None:
-    """Start a slide at each heading, and wherever the next cell would not fit."""
+    """Start a slide at each heading, and wherever the next cell would not fit. Other cells appear one by one."""
     used = math.inf
     for cell in cells:
         height = _height(cell)
-        if used + height > SLIDE_HEIGHT or (cell.cell_type == "markdown" and cell.source.startswith("#")):
-            cell.metadata["slideshow"] = {"slide_type": "slide"}
-            used = 0
-        used += height
+        starts = used + height > SLIDE_HEIGHT or (cell.cell_type == "markdown" and cell.source.startswith("#"))
+        cell.metadata["slideshow"] = {"slide_type": "slide" if starts else "fragment"}
+        used = height if starts else used + height
 
 
 def _height(cell: NotebookNode) -> float:
     if cell.cell_type == "markdown":
         return _prose_height(cell.source)
-    return 30 + 20 * len(cell.source.splitlines()) + sum(_output_height(output) for output in cell.outputs)
+    return 15 + 17 * len(cell.source.splitlines()) + sum(_output_height(output) for output in cell.outputs)
 
 
 def _prose_height(text: str) -> float:
     shown = re.sub(r"</summary>.*?</details>", "", text, flags=re.DOTALL)
     lines = sum(math.ceil(len(line) / LINE_LENGTH) or 0.5 for line in shown.splitlines())
-    return 30 + LINE_HEIGHT * (lines + shown.count("$$") / 2 + shown.startswith("#"))
+    return 12 + LINE_HEIGHT * (lines + shown.count("$$") / 2 + shown.startswith("#"))
 
 
 def _output_height(output: NotebookNode) -> float:
@@ -40,8 +39,7 @@ def _output_height(output: NotebookNode) -> float:
     if "text/markdown" in data:
         return _prose_height(data["text/markdown"]) + 3 * LINE_HEIGHT  # room to unfold an answer
     page = data.get("text/html", "")
-    if "still picture" in page:
-        return SLIDE_HEIGHT
+    controls = 150 if "still picture" in page else 0
     if pictures := re.findall(r"base64,([^\"]+)", page):
-        return sum(Image.open(io.BytesIO(base64.b64decode(picture))).height + 15 for picture in pictures)
+        return controls + sum(Image.open(io.BytesIO(base64.b64decode(picture))).height + 5 for picture in pictures)
     return LINE_HEIGHT * (len((output.get("text") or data.get("text/plain", "")).splitlines()) + 1)

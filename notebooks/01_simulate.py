@@ -65,7 +65,7 @@ ask("sign_of_beta")
 # %% [markdown]
 # ## Choose the truth
 #
-# We invent a small experiment: 200 fetuses, dealt in turn to five doses from 0 to 2, in made-up units. Steps 2 to 4 use the same design and the same truth.
+# We invent a small experiment: 200 fetuses, dealt in turn to five doses from 0 to 2, in made-up units. Each fetus is one *row* of the data, and $n$ is the number of rows. Steps 2 to 4 use the same design and the same truth.
 
 # %%
 beta, t1, t2 = -1.0, -1.5, -0.5
@@ -166,7 +166,7 @@ print("exact    ", np.diff(below, prepend=0, append=1).round(3))
 # %% [markdown]
 # ### Explore: the truth and its data
 #
-# **Try** pressing *New data* several times at $n = 50$, and again at $n = 2000$. Then set the true $\beta$ to 0, and bring $t_1$ close to $t_2$. **Notice** how far small samples stray from the true curves, and how easily a level ends up with no rows at all.
+# **Try** pressing *New data* several times at $n = 50$, and again at $n = 2000$. Then go down to $n = 10$. **Notice** how far small samples stray from the true curves, and how easily a level ends up with no rows at all.
 
 # %%
 widgets.SimulatedData()

@@ -38,7 +38,7 @@ rng = np.random.default_rng(2)
 # Multiplying the prior by the probability of the data gives the **posterior**, up to a constant: what is plausible afterwards. The trick of this lesson is to treat the latent responses $z_1, \dots, z_n$ as unknowns too. That adds $n$ unknowns, and makes every factor simple.
 
 # %% [markdown]
-# Here is the posterior of everything. The sign $\propto$ means "equal, apart from a constant factor", and $\mathbf{1}[\ldots]$ is 1 if the statement inside is true and 0 if not.
+# Here is the posterior of everything. A $N(m, v)$ density at $u$ is proportional to $e^{-(u - m)^2 / 2v}$. The sign $\propto$ means "equal, apart from a constant factor", and $\mathbf{1}[\ldots]$ is 1 if the statement inside is true and 0 if not.
 #
 # $$
 # p(\beta, t_1, t_2, z \mid y) \;\propto\;
@@ -172,7 +172,7 @@ ask("empty_level")
 # %% [markdown]
 # ### Explore: three truncated normals
 #
-# **Try** dragging the mean to 6. **Notice** that the density for level 0 does not vanish: it crowds against $t_1$. The row *was* at level 0, however unlikely the current parameters make that.
+# **Try** dragging the mean to 4.5. **Notice** that the density for level 0 does not vanish: it crowds against $t_1$. The row *was* at level 0, however unlikely the current parameters make that.
 
 # %%
 widgets.TruncatedDensity()
@@ -180,7 +180,7 @@ widgets.TruncatedDensity()
 # %% [markdown]
 # ## Drawing from a tail
 #
-# You could draw from the whole normal again and again until a value lands inside. But with the mean at 6, the explorer shows that you would wait for some $10^{13}$ draws. A sampler meets such cases when it starts far from the truth.
+# You could draw from the whole normal again and again until a value lands inside. But with the mean at 4.5, the explorer shows that you would wait for a billion draws. A sampler meets such cases when it starts far from the truth.
 #
 # **Inversion** needs only one draw. The CDF $\Phi$ maps an interval $(a, b)$ to the range from $\Phi(a)$ to $\Phi(b)$. Pick a uniform number in that range, and map it back with the inverse function $\Phi^{-1}$, which SciPy calls `ppf`. Here it is for a standard normal above $a$:
 
@@ -200,7 +200,7 @@ for a in (1, 5, 9):
 # 1. **Mirror.** A computer can hold $10^{-19}$ but not $1 - 10^{-19}$. So draw below $-a$, and flip the sign.
 # 2. **Use logarithms.** Beyond about $-38$ even the small probability rounds to 0, but its logarithm is an ordinary number.
 #
-# The workbook's `truncated_normal(mean, low, high, rng)` does both. Type `truncated_normal??` in a cell to read it. SciPy's `truncnorm` is safe too, though slower, and it has a trap: it takes its bounds as *distances from the mean*, in standard deviations.
+# The workbook's `truncated_normal(mean, low, high, rng)` tries one plain draw, and does both of these for the rows that miss. SciPy's `truncnorm` is safe too, though about ten times as slow, and it has a trap: it takes its bounds as *distances from the mean*, in standard deviations.
 
 # %%
 mean, low, high = np.full(3, 2.0), np.array([3.0, 11.0, 42.0]), np.full(3, np.inf)
@@ -214,7 +214,7 @@ print(stats.truncnorm.rvs(low - mean, high - mean, loc=mean, random_state=rng).r
 # %% [markdown]
 # ### Exercise: draw the latent responses
 #
-# Return an array with a new $z_i$ for every row. Avoid a Python loop over the rows: step 6 calls this function several hundred thousand times.
+# Return an array with a new $z_i$ for every row. Avoid a Python loop over the rows, because step 6 calls this function a million times. One way to give each row its own bounds is to look them up: `np.array([a, b, c])[y]` has `a` where `y` is 0, `b` where it is 1, and `c` where it is 2.
 
 
 # %%

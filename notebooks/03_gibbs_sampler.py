@@ -59,7 +59,7 @@ sample_beta, sample_t1, sample_t2, sample_z = recall(
 # %% [markdown]
 # ### Explore: one update at a time
 #
-# **Try** pressing *Next update* eight times, reading what comes next before each press. Then press *Run*, and raise $n$ to 120. **Notice** that the $z$ pen in the cutpoints and the cutpoints pen in the $z$. With more rows the gaps close up, and the cutpoints barely move.
+# **Try** pressing *Next update* eight times, reading what comes next before each press. Then press *Run*, and raise $n$ to 120. **Notice** that the latent responses fence the cutpoints in, and the cutpoints fence them in. With more rows the gaps close up, and the cutpoints barely move.
 
 # %%
 widgets.GibbsSteps()
@@ -79,9 +79,26 @@ def sweep(z, beta, t1, t2, x, y, rng):
 check("sweep", sweep)
 
 # %% [markdown]
+# ### Exercise: a bug hunt
+#
+# A sampler is a sweep in a loop, with a record of where it has been. Here `step` stands for the sweep: it takes a state and returns the next. The draws from this loop look wonderfully steady. What is wrong with it?
+
+
+# %%
+def run(step, start, sweeps):
+    state, draws = start, []
+    for _ in range(sweeps):
+        state = step(start)
+        draws.append(state)
+    return np.array(draws)
+
+
+check("run", run)
+
+# %% [markdown]
 # ## The whole sampler
 #
-# A sampler is that sweep in a loop, with a record of where it has been. We record only the three parameters. The $z$ were a means to an end.
+# Here are the sweep and the loop written out together, calling the four functions of step 2. We record only the three parameters. The $z$ were a means to an end.
 
 
 # %%
@@ -124,24 +141,7 @@ with plots.figure(
 # %% [markdown]
 # The first few hundred draws say more about our starting guess than about the data. That stretch is the **warm-up**, also called burn-in, and we discard it.
 #
-# After it the chain does not settle on one value, and it should not. Its wandering *is* the answer: it spends time in each region in proportion to that region's posterior probability. How quickly it gets around is called its **mixing**. This chain mixes slowly.
-
-# %% [markdown]
-# ### Exercise: a bug hunt
-#
-# Here is the same loop for any sampler: `step` takes a state and returns the next. The traces from this version look wonderfully steady. What is wrong with it?
-
-
-# %%
-def run(step, start, sweeps):
-    state, draws = start, []
-    for _ in range(sweeps):
-        state = step(start)
-        draws.append(state)
-    return np.array(draws)
-
-
-check("run", run)
+# After it the chain does not settle on one value, and it should not. Its wandering *is* the answer: it spends time in each region in proportion to that region's posterior probability. How quickly it gets around is called its **mixing**. This chain mixes slowly. From now on we call it the **textbook sampler**, to tell it from faster ones.
 
 # %% [markdown]
 # ## Has it converged? R-hat
@@ -213,7 +213,7 @@ for i, name in enumerate(["beta", "t1", "t2"]):
     )
 
 # %% [markdown]
-# Six thousand draws are worth fewer than twenty independent ones. Those are the narrow gaps from the explorer at work. Step 4 runs the chains for long enough.
+# Six thousand draws are worth a few dozen independent ones at most. Those are the narrow gaps from the explorer at work. Step 4 runs the chains for long enough.
 
 # %%
 ask("low_ess")

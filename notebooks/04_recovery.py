@@ -72,6 +72,8 @@ with plots.figure(alt, panels=3) as axes:
 
 # %% [markdown]
 # ## Test 1: do dispersed chains agree?
+#
+# Four chains of 100,000 sweeps take about ten seconds, or two minutes if your `sample_z` uses `stats.truncnorm`. We drop the first 2,000 of each, and plot the rest.
 
 # %%
 x = np.tile([0, 0.5, 1, 1.5, 2], 40)
@@ -81,9 +83,9 @@ starts = [(0, -1, 1), (1, 0, 2), (-3, -4, -3), (0, -4, 2)]
 chains = np.array([gibbs(x, y, start, 100_000, rng) for start in starts])
 kept = chains[:, 2000:]
 
-alt = "Over 100,000 sweeps, four chains overlap in one steady band that contains the truth."
+alt = "After warm-up, four chains overlap in one steady band that contains the truth."
 with plots.figure(alt, panels=3) as axes:
-    plots.traces(axes, chains, truth, warmup=2000)
+    plots.traces(axes, kept, truth)
 
 # %% [markdown]
 # That is what convergence looks like: one level, fuzzy band, in which you cannot tell the chains apart.
@@ -126,7 +128,7 @@ ask("mean_is_not_truth")
 #
 # $$\log \text{posterior} = -\frac{\beta^2}{20} + \sum_{\text{doses}} \sum_{\text{levels}} \text{count} \times \log P(\text{level} \mid \text{dose}) + \text{constant}$$
 #
-# We evaluate this on a **grid**: every combination of 81 values of each parameter.
+# We evaluate this on a **grid**: every combination of 81 values of each parameter. `np.meshgrid` lays the three lists along three axes, so that arithmetic on them covers all the combinations at once.
 
 # %%
 values = [np.linspace(true - 1, true + 1, 81) for true in truth]
@@ -190,7 +192,7 @@ pd.DataFrame(table, index=report.index).round(3)
 #
 # You choose the truth. The explorer simulates an experiment, and finds the posterior from the top right panel alone. To keep up with your hand it uses the workbook's fast sampler, which draws from the same posterior as yours.
 #
-# **Try** dragging each true value, then $n$, then pressing *New data* twenty times. **Notice** that the posterior follows the red marks, narrows as $n$ grows, and now and then misses. Then tick *textbook chain* to watch your kind of sampler crawl there from $(0, -1, 1)$, first at $n = 50$ and then at $n = 2000$.
+# **Try** dragging each true value, then $n$, then pressing *New data* twenty times. **Notice** that the posterior follows the red marks, narrows as $n$ grows, and now and then misses. Then tick *textbook chain* to watch the sampler of step 3 crawl there from $(0, -1, 1)$, first at $n = 50$ and then at $n = 2000$.
 
 # %%
 widgets.Recovery()
@@ -218,11 +220,11 @@ check("coverage", coverage)
 ask("how_many_miss")
 
 # %% [markdown]
-# Four hundred long Gibbs runs would take an hour. `ow.sample` is the fast sampler: it takes the model as a formula, "y depends on x", and `link="probit"` asks for normal noise. For contrast we also give each data set a hasty Gibbs run, of 200 sweeps with no checks.
+# Six hundred long Gibbs runs would take two hours. `ow.sample` is the fast sampler: it takes the model as a formula, "y depends on x", and `link="probit"` asks for normal noise. For contrast we also give each data set a hasty Gibbs run, of 200 sweeps with no checks.
 
 # %%
 converged, rushed = [], []
-for _ in progress(range(400)):
+for _ in progress(range(600)):
     _, new_y = simulate(x, *truth, rng)
     data = pd.DataFrame({"x": x, "y": new_y})
     draws = ow.sample("y ~ x", data, link="probit", prior_variance=10, seed=rng).draws
@@ -234,17 +236,18 @@ results = {"converged": np.array(converged), "rushed": np.array(rushed)}
 # %%
 covers = choose("coverage", coverage)
 for name, ends in results.items():
-    shares = [f"{report.index[i]} {covers(*ends[:, i].T, truth[i]):.0%}" for i in range(3)]
+    lower, upper = ends.T  # each has a row for each parameter
+    shares = [f"{report.index[i]} {covers(lower[i], upper[i], truth[i]):.0%}" for i in range(3)]
     print(f"{name:9} coverage:", ", ".join(shares))
 
 alt = "Nearly all converged intervals for the slope cover the truth. Most rushed ones miss it."
 with plots.figure(alt, panels=2, sharex=True) as axes:
     for ax, (name, ends) in zip(axes, results.items(), strict=True):
         plots.interval_stack(ax, *ends[:60, 0].T, truth[0])
-        plots.label(ax, "95% interval for β (red if it misses)", "data set", name)
+        plots.label(ax, "95% interval for β (red if it misses)", "first 60 data sets", name)
 
 # %% [markdown]
-# The converged intervals cover about 95% of the time, as promised. (With 400 data sets, chance moves that figure by up to two points.) The rushed ones look just as confident, and mostly miss. They come from correct code. Only a convergence check stands between you and reporting one of them.
+# The converged intervals cover about 95% of the time, as promised. (With 600 data sets, chance alone puts that figure anywhere from 93% to 97%.) The rushed ones look just as confident, and mostly miss. They come from correct code. Only a convergence check stands between you and reporting one of them.
 
 # %% [markdown]
 # ## What you learned

@@ -33,6 +33,9 @@ rng = np.random.default_rng(5)
 table = ow.read_table("../data/mice.csv")
 table
 
+# %%
+ask("how_many_rows")
+
 # %% [markdown]
 # We state the order of the levels ourselves, lowest first. A level's position in this list is its code: non-live is 0, malformation 1 and normal 2, as in the simulation.
 
@@ -51,9 +54,6 @@ ask("alphabetical")
 #
 # The table is in **wide** form: one row for each dose, and one column for each level. The first cell says that 15 fetuses had dose 0 and level 0. In **long** form that becomes 15 identical rows, each with $x = 0$ and $y = 0$. A cell with a count of 0 becomes no rows at all.
 
-# %%
-ask("how_many_rows")
-
 # %% [markdown]
 # ### Exercise: one row for each fetus
 #
@@ -71,8 +71,8 @@ check("to_rows", to_rows)
 # %%
 x, y = map(np.asarray, choose("to_rows", to_rows)(doses, counts))
 
-print(len(x), "rows. Eight of them, picked at random:")
-pd.DataFrame({"x": x, "y": y}).sample(8, random_state=rng).sort_index().T
+print(len(x), "rows. Five of them, picked at random:")
+pd.DataFrame({"x": x, "y": y}).sample(5, random_state=rng).sort_index()
 
 # %% [markdown]
 # ## The round trip

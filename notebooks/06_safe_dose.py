@@ -48,7 +48,7 @@ sample_beta, sample_t1, sample_t2, sample_z = recall(*names)
 # %% [markdown]
 # Step 4 warned that this many rows will mix very slowly, so we run four chains of 350,000 sweeps. Chains do not depend on each other, so `Parallel` gives each its own processor core, 10,000 sweeps at a time.
 #
-# Expect to wait about half a minute. With `stats.truncnorm` in your `sample_z` it takes ten times as long; if you cannot wait, press ■ and add `mine=False` above.
+# Expect to wait about half a minute. With `stats.truncnorm` in your `sample_z` it takes ten times as long; if you cannot wait, press ■ and add `mine=False` to `recall` above.
 
 
 # %%
@@ -72,10 +72,10 @@ for _ in progress(range(35), desc="Sampling"):
 # %%
 alt = "Four chains on the mouse data take about 10,000 sweeps to meet, and then share one band."
 with plots.figure(alt, panels=3) as axes:
-    plots.traces(axes, chains, warmup=15_000)
+    plots.traces(axes, chains[:, :60_000], warmup=15_000)
 
 # %% [markdown]
-# The chains need about 10,000 sweeps just to meet, and we discard 15,000. Neighbouring draws are nearly identical, so keeping one in 200 of the rest loses little. That is called **thinning**. As in step 4, we check the chains against each other, and against the exact posterior from a grid.
+# These are the first 60,000 sweeps. The chains need about 10,000 just to meet, and we discard 15,000. Neighbouring draws are nearly identical, so keeping one in 200 of the rest loses little. That is called **thinning**. As in step 4, we check the chains against each other, and against the exact posterior from a grid.
 
 # %%
 kept = chains[:, 15_000::200]
@@ -123,9 +123,10 @@ band = np.quantile(curves, [0.025, 0.975], axis=2)
 
 # %%
 alt = "The non-live risk reaches its 1% limit near dose 16, and malformation its 5% limit near 34."
+all_three = np.column_stack([mean_risk, 1 - mean_risk.sum(axis=1)])
 with plots.figure(alt, panels=2, height=340) as axes:
     for ax, last, top in zip(axes, [1000, 80], [1, 0.09], strict=True):
-        plots.share_curves(ax, doses, np.c_[mean_risk, 0 * doses], band, show=[0, 1])
+        plots.share_curves(ax, doses, all_three, band, show=[0, 1])
         ax.set_xlim(0, last)
         plots.percent_axis(ax, top)
         plots.label(ax, "dose (mg/kg per day)", "risk, with 95% band")
@@ -164,14 +165,15 @@ print(f"malformation limit alone: {largest(doses, few_malformed):.1f}")
 print(f"both limits:              {largest(doses, few_nonlive & few_malformed):.1f}")
 
 # %% [markdown]
-# The answer is **about 16 mg/kg per day**, and it is the non-live limit that sets it. How much of that is sampler noise? We can get the same dose from the exact posterior, and from each chain alone: the scatter of the four gives the Monte Carlo error of their pooled answer.
+# The answer is **16 or 17 mg/kg per day**, and it is the non-live limit that sets it. How much of that is sampler noise? We can get the same dose from the exact posterior, whose grid of `points` have `weights` as in step 4, and from each chain alone: the scatter of the four gives the Monte Carlo error of their pooled answer.
 
 
 # %%
 def dose_from(beta, t1, t2, weights=None):
     """Where the mean non-live risk reaches 1%."""
-    risk = [np.average(risks_at(dose, beta, t1, t2)[0], weights=weights) for dose in doses[:60]]
-    return np.interp(0.01, risk, doses[:60])
+    nearby = np.arange(40.0)
+    risk = [np.average(risks_at(dose, beta, t1, t2)[0], weights=weights) for dose in nearby]
+    return np.interp(0.01, risk, nearby)
 
 
 error = np.std([dose_from(*chain.T) for chain in kept], ddof=1) / np.sqrt(4)
@@ -181,7 +183,7 @@ print(f"exact: {dose_from(*exact.points.T, exact.weights):.1f}")
 # %% [markdown]
 # ## How sure are we?
 #
-# The sampler's noise is small. The uncertainty left by the *data* is not. To see it, find the largest dose under each draw separately.
+# So the exact answer is 16.2, and the sampler's noise is small. The uncertainty left by the *data* is not. To see it, find the largest dose under each draw separately.
 
 # %%
 passes = (curves[:, 0] < 0.01) & (curves[:, 1] < 0.05)  # (dose, draw)
@@ -241,7 +243,7 @@ widgets.DoseLimits()
 ask("trust_the_dose")
 
 # %% [markdown]
-# We have never compared the model with the mice. So multiply each fitted probability by the number of fetuses at that dose, and set these *expected* counts beside the observed ones. `as_posterior` wraps our draws so that the workbook's tools can use them.
+# Multiply each fitted probability by the number of fetuses at that dose, and set these *expected* counts beside the observed ones. `as_posterior` wraps our draws so that the workbook's tools can use them.
 
 # %%
 posterior = as_posterior(kept, x, y, levels)
@@ -262,7 +264,7 @@ with plots.figure(alt, panels=2, height=330) as axes:
         plots.label(ax, "dose (mg/kg per day)", "share (dots: observed)", levels[level])
 
 # %% [markdown]
-# The model misses, badly, and just where the decision is made. It expects about 2 non-live fetuses among the controls. There were **15 of 297, or 5%**. It expects about 10 malformations there, and there was 1.
+# The model misses, badly, and just where the decision is made. It expects about 2 non-live fetuses among the controls. There were **15 of 297, or 5%**. It expects 10 or 11 malformations there, and there was 1.
 #
 # So the untreated mice already break the 1% limit. The dose of 16 exists only because the model underestimates the risk at dose 0, by a factor of six. The narrow bands gave no hint of it: they measure uncertainty *within* the model.
 #

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Faster mixing
 #
-# In step 6, 1.4 million sweeps were worth only several hundred independent draws. Why is a correct sampler so slow, and why does more data make it worse? Once you see the cause, two short functions make it about a hundred times better.
+# In step 6, 1.4 million sweeps were worth only several hundred independent draws. Why is a correct sampler so slow, and why does more data make it worse? Once you see the cause, two short functions make it over a hundred times better.
 #
 # In about **40 minutes** you will learn to:
 #
@@ -85,18 +85,18 @@ runs = {"textbook": np.array([gibbs(moves=[]) for _ in range(4)])}
 # %% [markdown]
 # ## Repair 1: shift everything
 #
-# The cutpoints are stuck because the $z$ pen them in. So move them *together*: add one number $c$ to every $z_i$ and to both cutpoints. No row changes level, however large $c$ is.
+# The cutpoints are stuck because the $z$ fence them in. So move them *together*: add one number $c$ to every $z_i$ and to both cutpoints. No row changes level, however large $c$ is.
 #
 # Which $c$? Treat it as one more unknown, and use the recipe of step 2: keep the factors of the posterior that change with $c$. The flat prior and the factors $\mathbf{1}[\ldots]$ do not. Writing $r_i = z_i - \beta x_i$ for the **residuals**, what is left is
 #
 # $$p(c) \propto \exp\Big(-\tfrac12 \sum_i (r_i + c)^2\Big), \qquad \text{so} \qquad c \sim N(-\bar r,\ 1/n),$$
 #
-# where $\bar r$ is the mean residual. Its standard deviation is $1/\sqrt{n}$: a step that shrinks only as fast as the road does.
+# where $\bar r$ is the mean residual. The standard deviation of $c$ is $1/\sqrt{n}$: a step that shrinks only as fast as the road does.
 
 # %% [markdown]
 # ### Exercise: the shift move
 #
-# Draw $c$, apply it, and return `z, beta, t1, t2`.
+# Draw $c$, and return the moved `z, beta, t1, t2`. Make a new array for `z`, and leave the old one as it was.
 
 
 # %%
@@ -148,11 +148,20 @@ moves = [choose("shift", shift), choose("rescale", rescale)]
 runs["shift"] = np.array([gibbs(moves[:1]) for _ in range(4)])
 runs["shift and rescale"] = np.array([gibbs(moves) for _ in range(4)])
 
-alt = "The textbook trace of t₁ creeps. With the shift it moves more, and with both it is a blur."
-with plots.figure(alt, panels=3, sharey=True) as axes:
-    for ax, (name, draws), color in zip(axes, runs.items(), plots.SERIES, strict=False):
-        ax.plot(draws[0, :1000, 1], color=color, linewidth=0.8)
-        plots.label(ax, "sweep", "t₁" if name == "textbook" else "", name)
+# %%
+alt = "The shift frees t₁, but the distance between the cutpoints creeps until it is rescaled too."
+with plots.figure(alt, panels="ABC;DEF", height=400, sharex=True) as axes:
+    for column, (name, draws) in enumerate(runs.items()):
+        _, t1, t2 = draws[0, :1000].T
+        top, bottom = axes[column], axes[column + 3]
+        top.plot(t1, color=plots.SERIES[column], linewidth=0.8)
+        bottom.plot(t2 - t1, color=plots.SERIES[column], linewidth=0.8)
+        plots.label(top, "", "" if column else "t₁", name)
+        top.set_ylim(-2.75, -2.1)
+        bottom.set(ylim=(0.5, 0.9), xlabel="sweep", ylabel="" if column else "t₂ − t₁")
+
+# %% [markdown]
+# These are the first 1,000 sweeps of one chain. The shift frees $t_1$, in the top row, but leaves the distance between the cutpoints creeping. The rescale move speeds that up too, and $t_1$ becomes a healthy blur.
 
 # %% [markdown]
 # ## Repair 3: do without z
@@ -172,7 +181,7 @@ def log_posterior(points):
 
 
 # %% [markdown]
-# We can evaluate this density, but not draw from it. The **Metropolis–Hastings** method needs only that. Draw a candidate from a **proposal**, an easy distribution that is roughly like the posterior. Give each point a *weight*,
+# We cannot draw from this density directly, but we can evaluate it, and that is all that the **Metropolis–Hastings** method needs. Draw a candidate from a **proposal**, an easy distribution that is roughly like the posterior. Give each point a *weight*,
 #
 # $$w = \frac{\text{posterior density}}{\text{proposal density}},$$
 #
@@ -241,14 +250,14 @@ scores = pd.DataFrame([score(draws) for draws in runs.values()], list(runs), col
 scores.round(dict(zip(columns, [1, 1, 2], strict=True)))
 
 # %% [markdown]
-# All four agree with the exact mean. The textbook run understates the spread, because in 40,000 sweeps it has not yet covered the posterior; the repaired ones get it right. The shift alone is not enough, because a chain is as slow as its slowest direction. With both moves the sampler is about a hundred times as efficient, for a few more lines. Without $z$ most draws are as good as independent, and each costs 15 terms in place of 1,435.
+# All four agree with the exact mean. The textbook run understates the spread, because in 40,000 sweeps it has not yet covered the posterior; the repaired ones get it right. The shift alone is not enough, because a chain is as slow as its slowest direction. With both moves the sampler is over a hundred times as efficient, for a few more lines. Without $z$ most draws are as good as independent, and each costs 15 terms in place of 1,435.
 #
 # `ow.sample` uses that last method, and builds its proposal from the posterior's peak and curvature. Where no such proposal fits, it changes to a method that follows the posterior's slope ([the reference](../docs/reference.md) has the details).
 
 # %% [markdown]
 # ### Explore: a race as n grows
 #
-# **Try** $n = 50$ and press *Run*. Then do the same at $n = 2000$. The grey band holds 95% of the posterior. **Notice** that only the textbook sampler gets worse.
+# **Try** $n = 50$ and press *Run*. Then do the same at $n = 2000$. The grey band holds 95% of the posterior. **Notice** that the textbook sampler's steps shrink to almost nothing, while the other two stride as far as ever.
 
 # %%
 widgets.SamplerRace()

@@ -73,9 +73,11 @@ with plots.figure(alt, panels=2, height=340) as axes:
     for level, (ax, color) in enumerate(zip(axes, plots.level_colors(3), strict=False)):
         names, spans = [f"{dose:g}" for dose in doses], (high - low)[:, level]
         ax.bar(names, spans, 0.4, low[:, level], color=color, alpha=0.4, label="95% of simulations")
-        ax.plot(names, observed[:, level], "o", color=plots.INK, label="observed")
-        ax.set_ylim(-5, 200)
-        plots.label(ax, "dose (mg/kg per day)", "fetuses", levels[level])
+        ax.plot(names, observed[:, level], "o", color=plots.INK, label="observed", clip_on=False)
+        ax.set_ylim(0, 210)
+        ax.set_yscale("function", functions=(lambda count: np.abs(count) ** 0.5, np.square))
+        ax.set_yticks([0, 5, 15, 50, 100, 200])
+        plots.label(ax, "dose (mg/kg per day)", "fetuses (square-root scale)", levels[level])
     plots.legend_below(axes[0])
 
 # %% [markdown]
@@ -172,21 +174,21 @@ def from_stages(dies, malformed_if_live):
 check("from_stages", from_stages)
 
 # %% [markdown]
-# In `ow.fit`, `nonparallel` names the predictors that get a separate slope at each stage.
+# In `ow.fit`, `link` chooses the scale (logit is the default), and `nonparallel` names the predictors that get a separate slope at each stage.
 
 # %%
-two_stages = {"family": "continuation", "nonparallel": ["Concentration"]}
+two_stages = {"link": "logit", "family": "continuation", "nonparallel": ["Concentration"]}
 stages_fit = ow.fit(**model, **two_stages)
 stages_fit.summary()[["estimate", "se"]].round(4)
 
 # %% [markdown]
-# Each row is named for the two levels that its stage divides, and `se` is the standard error. The first two rows are the slopes: malformation's is nearly three times as steep as death's.
+# Each stage is named for the level that stops there and the next one up. The first two rows are the slopes $\beta_j$, the last two are the $t_j$, and `se` is the standard error. Malformation's slope is nearly three times as steep as death's.
 
 # %%
 ow.goodness_of_fit(stages_fit)
 
 # %% [markdown]
-# One more parameter took G² from 240 to 12. The model now expects 11 non-live controls, and 15 is within reach of that.
+# Two stages, with a slope each, took G² from 240 to 12, for only one more parameter. The model now expects 11 non-live controls, and 15 is within reach of that.
 
 # %%
 ask("passing_the_test")
@@ -194,7 +196,7 @@ ask("passing_the_test")
 # %% [markdown]
 # ### Explore: four models against the data
 #
-# **Try** each model in turn, watching the enlarged panel. **Notice** that neither a different shape of noise nor the two stages is enough alone. What matters is giving each stage its own slope.
+# The *ordered logit* is step 6's model with the logit curve in place of the normal one. **Try** each model in turn, watching the enlarged panel. **Notice** that neither the logit curve nor the two stages is enough alone. What matters is giving each stage its own slope.
 
 # %%
 widgets.ModelFits()
@@ -226,7 +228,7 @@ ask("which_to_report")
 # >
 # > *What the first model says.* An ordered probit gives a largest dose of about 16 mg/kg per day. We do not recommend it. That model fits very badly (G² = 240 on 7 df).
 # >
-# > *What the data say.* Of 297 untreated fetuses, 15 were non-live. A two-stage model that fits (G² = 11.8 on 6 df) puts this background risk at 3.7%, far above the 1% limit.
+# > *What the data say.* Of 297 untreated fetuses, 15 were non-live. A two-stage model that fits (G² = 11.8 on 6 df) puts this background risk at nearly 4%, far above the 1% limit.
 # >
 # > *Why they differ.* The first model forces death and malformation to share one slope. To follow the steep rise in malformation, it pushes the risk of death at dose 0 below 1%.
 # >

@@ -83,13 +83,13 @@ with plots.figure(alt, height=280) as ax:
 # %% [markdown]
 # ## Second attempt: a multinomial model
 #
-# A **multinomial** regression goes to the other extreme, and treats the scores as unrelated labels. It compares each score with a baseline, here 0, and gives each comparison its own intercept and slopes.
+# A **multinomial** regression goes to the other extreme: it is the model that you would use for blood groups.
 
 # %%
 ask("pitfalls_multinomial")
 
 # %% [markdown]
-# With treatment as the only predictor, its best fit is simply each arm's observed shares. So we can read its slopes off the table: for each score, the log of (count / count at 0) on licorice, less the same on sugar.
+# It compares each score with a baseline, here 0, and gives each comparison its own intercept and slopes. With treatment as the only predictor, its best fit is simply each arm's observed shares. So we can read its slopes off the table: for each score, the log of (count / count at 0) on licorice, less the same on sugar. The variance of such a slope is the sum of 1 / count over its four cells.
 
 # %%
 with np.errstate(divide="ignore"):
@@ -131,13 +131,14 @@ check("cumulative", cumulative)
 # %%
 running = choose("cumulative", cumulative)
 alt = "Licorice has the higher cumulative share at each cut, and the higher logit."
-with plots.figure(alt, panels=2) as (left, right):
+with plots.figure(alt, panels=2, sharex=True) as (left, right):
     for arm, row in counts.iterrows():
         gamma = np.asarray(running(row.to_numpy()))
-        left.plot(range(1, 8), gamma, "o-", label=arm)
-        right.plot(range(1, 8), special.logit(gamma), "o-")
-    plots.label(left, "cut j", "share below the cut", "As probabilities")
-    plots.label(right, "cut j", "logit of that share", "As logits")
+        left.plot(gamma, "o-", label=arm)
+        right.plot(special.logit(gamma), "o-")
+    plots.label(left, "cut, between scores", "share below the cut", "As probabilities")
+    plots.label(right, "cut, between scores", "logit of that share", "As logits")
+    left.set_xticks(range(7), [f"{score}|{score + 1}" for score in range(7)])
     plots.legend_below(left)
 
 # %% [markdown]
@@ -157,6 +158,9 @@ ask("what_are_cutpoints")
 
 # %%
 ask("what_is_beta")
+
+# %%
+ask("what_is_the_outcome")
 
 # %% [markdown]
 # ## Fit it yourself
@@ -193,20 +197,20 @@ def unpack(free):
 
 
 start = np.array([0, -1, -1, -1, -1, -1, -1, 0, 0])
-best = optimize.minimize(lambda free: -loglik(*unpack(free), x, y), start, jac="3-point")
+best = optimize.minimize(lambda free: -loglik(*unpack(free), x, y), start)
 cuts, beta = unpack(best.x)
 print("cutpoints:", cuts.round(2))
 print(f"treat {beta[0]:.3f}, bmi {beta[1]:.3f}, log-likelihood {-best.fun:.2f}")
 
 # %% [markdown]
-# `ow.fit` finds the same maximum. It also measures how sharply the log-likelihood falls away from the peak, which gives each estimate a standard error, `se`. The column `z` is the estimate in standard errors, and `p_value` is the chance of one so far from 0 if the true value were 0.
+# `ow.fit` finds the same maximum. Its **formula** reads "pain depends on treat and bmi", and it names each cutpoint for the two levels that it divides, as in `0|1`. It also measures how sharply the log-likelihood falls away from the peak, which gives each estimate a standard error, `se`. The column `z` is the estimate in standard errors, and `p_value` is the chance of one so far from 0 if the true value were 0.
 
 # %%
 fit = ow.fit("pain ~ treat + bmi", trial)
 fit
 
 # %% [markdown]
-# This is the lecture's fit: a slope of $-1.117$ for licorice, with standard error 0.290. R prints $-2$ times the log-likelihood, 476.68, as the "residual deviance". One slope now does the work of the multinomial's seven.
+# The slope for licorice is $-1.117$, with standard error 0.290. R's `polr` gives the same fit, and prints $-2$ times the log-likelihood, 476.68, as the "residual deviance". One slope now does the work of the multinomial's seven.
 
 # %% [markdown]
 # ## What the numbers mean
@@ -214,9 +218,6 @@ fit
 # Undo the logarithm in the logit, and the model reads
 #
 # $$\frac{P(y \le \ell_j)}{P(y > \ell_j)} = e^{t_j} \times e^{-x \cdot \beta}, \qquad \text{or, upside down,} \qquad \frac{P(y > \ell_j)}{P(y \le \ell_j)} = e^{-t_j} \times e^{x \cdot \beta}.$$
-
-# %%
-ask("what_is_the_outcome")
 
 # %%
 ask("exp_cutpoint")
@@ -249,7 +250,7 @@ check("risk_after", risk_after)
 
 # %%
 patients = pd.DataFrame({"treat": [0, 1], "bmi": 25}, index=["sugar", "licorice"])
-any_pain = 1 - fit.predict(patients)[0]
+any_pain = 1 - fit.predict(patients)[0]  # predict gives a column for each score; take score 0
 by_hand = choose("risk_after", risk_after)(any_pain["sugar"], np.exp(fit.coef["treat"]))
 
 print(f"risk of any pain on sugar:    {any_pain['sugar']:.0%}")
@@ -309,11 +310,11 @@ widgets.LinkFitter()
 # | where | the model | licorice slope | first two cutpoints |
 # | --- | --- | --- | --- |
 # | this workbook | $t_j - x \cdot \beta$ | $-1.117$ | 0.70, 1.56 |
-# | the latent model of steps 1 to 6 | $z = x \cdot \beta + \text{noise}$, cut at $t_j$ | $-1.117$, with logistic noise | 0.70, 1.56 |
-# | the lecture | $\theta_j + x \cdot \beta$ | $+1.117$ | 0.70, 1.56 |
+# | the latent picture (lessons 0 to 8) | $z = x \cdot \beta + \text{noise}$, cut at $t_j$ | $-1.117$, with logistic noise | 0.70, 1.56 |
+# | the lecture's equation | $\theta_j + x \cdot \beta$ | $+1.117$ | 0.70, 1.56 |
 # | R, `MASS::polr` | $\zeta_j - x \cdot \beta$ | $-1.117$ | 0.70, 1.56 ("intercepts") |
 # | R, `ordinal::clm` | $\theta_j - x \cdot \beta$ | $-1.117$ | 0.70, 1.56 ("thresholds") |
-# | statsmodels, `OrderedModel` | $t_j - x \cdot \beta$ | $-1.117$ | 0.70, then $-0.15$, the *log of the gap* |
+# | statsmodels, `OrderedModel(distr="logit")` | $t_j - x \cdot \beta$ | $-1.117$ | 0.70, then $-0.15$, the *log of the gap* |
 
 # %%
 ask("other_sign")

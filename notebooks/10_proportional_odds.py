@@ -28,7 +28,13 @@ rng = np.random.default_rng(10)
 # %% [markdown]
 # ## What it claims
 #
-# The ordered logistic model is $\text{logit}\, P(y \le \ell_j) = t_j - x \cdot \beta$. Here $\ell_j$ is the $j$th level, and the slope $\beta$ has no $j$. So wherever you cut the scale into low and high, a predictor multiplies the odds by the same factor, $e^\beta$. That is the **proportional-odds assumption**.
+# The ordered logistic model is $\text{logit}\, P(y \le \ell_j) = t_j - x \cdot \beta$. Here $\ell_j$ is the $j$th level, and the slope $\beta$ has no $j$.
+
+# %%
+ask("what_it_claims")
+
+# %% [markdown]
+# Wherever you cut the scale into low and high, a predictor multiplies the odds by the same factor, $e^\beta$. That is the **proportional-odds assumption**.
 #
 # Here is what it means for the licorice trial, with treatment as the only predictor.
 
@@ -43,11 +49,8 @@ odds = above / (1 - above)
 claim = above.T.add_prefix("risk on ").assign(odds_ratio=odds.iloc[1] / odds.iloc[0])
 claim.rename(index="score above {}".format).round(3)
 
-# %%
-ask("what_it_claims")
-
 # %% [markdown]
-# It is *not* a claim about neighbouring scores, such as the odds of a 2 against a 1, or of a 7 against a 6. Every cut uses all the patients. One handy result is that merging neighbouring levels leaves the true $\beta$ as it was: it only removes a cut.
+# It is sometimes described as a claim about neighbouring scores. It is *not*: it says nothing directly of the odds of a 2 against a 1, or of a 7 against a 6. Every cut uses all the patients. One handy result is that merging neighbouring levels leaves the true $\beta$ as it was: it only removes a cut.
 
 # %%
 ask("when_reasonable")
@@ -93,7 +96,7 @@ common = ow.fit("pain ~ treat", trial)
 
 alt = "The two arms' cumulative logits are roughly parallel, and one odds ratio suits each cut."
 with plots.figure(alt, panels=2, height=340) as axes:
-    plots.cut_axes(*axes, cuts=["0|1", "1|2", "2|3+"])
+    plots.cut_axes(*axes, cuts=["0|1", "1|2", "2|3+"], limits=(0.04, 2))
     plots.check_cuts(*axes, counts, common_ratio=np.exp(common.coef["treat"]))
     keys = [plots.key("sugar", plots.SERIES[0]), plots.key("licorice", plots.SERIES[1])]
     keys.append(plots.key("proportional-odds fit", plots.SERIES[2], linestyle="--"))
@@ -144,7 +147,7 @@ ow.compare(common, by_cut)
 ow.brant(ow.fit("pain ~ treat + preOp_calcBMI", trial)).round(3)
 
 # %% [markdown]
-# Neither test finds a clear departure. Both need a finite slope at every cut, so on the unmerged scores they do not exist. Some programs print a p-value anyway. The workbook refuses:
+# Neither test finds a clear departure. Both need a finite slope at every cut, and separation takes that away. On the unmerged scores Brant's statistic does not exist, and the likelihood ratio no longer follows the chi-squared distribution. Some programs print a p-value anyway. The workbook refuses:
 
 # %%
 try:
@@ -181,6 +184,9 @@ with plots.figure("The two cumulative logits start together at dose 0 and fan fa
     plots.label(ax, "dose (mg/kg per day)", "empirical cumulative logit")
     plots.legend_below(ax)
 
+# %% [markdown]
+# To fit a table of counts, `stack_counts` rewrites it with a row for each dose and level, in columns `outcome` and `count`. Then `weights="count"` says how many fetuses each row stands for.
+
 # %%
 mice = ow.stack_counts(table, levels)
 model = {"formula": "outcome ~ Concentration", "data": mice, "weights": "count"}
@@ -205,7 +211,7 @@ ask("how_to_modify")
 partial.summary()[["estimate", "se"]].round(4)
 
 # %% [markdown]
-# The freedom has a price. Lines that are not parallel must cross somewhere. Beyond that point the model says that "non-live" is more probable than "non-live or malformed", so malformation has a negative probability.
+# The freedom has a price. Along a numeric predictor, lines that are not parallel must cross somewhere. Beyond that point the model says that "non-live" is more probable than "non-live or malformed", so malformation has a negative probability.
 
 # %% [markdown]
 # ### Exercise: where do they cross?
@@ -250,6 +256,9 @@ films = {"formula": "outcome ~ film", "data": ratings, "weights": "count"}
 ow.compare(ow.fit(**films), ow.fit(**films, scale="film"))
 
 # %% [markdown]
+# A gain of 465 for one parameter is overwhelming: the two films differ in spread, and no shift alone can describe them.
+
+# %% [markdown]
 # ## Remedy 3: continuation ratios
 #
 # When the levels are reached in stages, model each stage among those who get that far: first whether a fetus dies, and then, if it lives, whether it is malformed.
@@ -266,18 +275,18 @@ fits = {
     "continuation ratios": ow.fit(**model, family="continuation", nonparallel=["Concentration"]),
 }
 tests = [ow.goodness_of_fit(fit) for fit in fits.values()]
-rows = [(round(test.deviance, 1), test.df, round(test.p_value, 3)) for test in tests]
-pd.DataFrame(rows, list(fits), ["G²", "df", "p_value"])
+rows = [(round(test.deviance, 1), test.df, test.p_value > 0.05) for test in tests]
+pd.DataFrame(rows, list(fits), ["G²", "df", "fits (p > 0.05)"])
 
 # %% [markdown]
-# Each remedy spends one more parameter, and each helps. Only continuation ratios fit, because they match how these outcomes arise. Choose a remedy by the story, and then check it.
+# Each remedy spends one more parameter, and each helps. Only continuation ratios, with a slope for each stage, fit. They also have the most natural story here. Choose a remedy by the story, and then check it.
 #
 # | if | use | at the cost of |
 # | --- | --- | --- |
-# | the departure is small, or all one way | proportional odds, as an average over the cuts | rougher risks for single levels |
+# | the departure is small, and every ratio is on the same side of 1 | proportional odds, as an average over the cuts | rougher risks for single levels |
 # | one predictor acts on part of the scale | `nonparallel=[...]` | a slope for each cut; curves may cross |
 # | one group is more spread out | `scale="..."` | no single odds ratio |
-# | the levels are reached in stages | `family="continuation"` | odds that are conditional on the stage |
+# | the levels are reached in stages | `family="continuation"`, usually with `nonparallel` | odds that are conditional on the stage |
 
 # %% [markdown]
 # ## What you learned

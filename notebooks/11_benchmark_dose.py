@@ -37,7 +37,8 @@ mice = ow.stack_counts(table, levels)
 two_stages = {"family": "continuation", "nonparallel": ["Concentration"]}
 fit = ow.fit("outcome ~ Concentration", mice, weights="count", **two_stages)
 t, beta = fit.cutpoints.iloc[0], fit.coef.iloc[0]
-print(f"logit P(non-live) = {t:.2f} + {-beta:.5f} × dose;  at dose 0, P = {special.expit(t):.1%}")
+print(f"logit P(non-live) = t − beta × dose, with t = {t:.2f} and beta = {beta:.5f}")
+print(f"at dose 0, P(non-live) = {special.expit(t):.1%}")
 
 # %% [markdown]
 # ## Extra risk
@@ -79,7 +80,7 @@ check("benchmark", benchmark)
 
 # %%
 dose_for = choose("benchmark", benchmark)
-print(f"by hand: {dose_for(t, beta, 0.05):.1f}")
+print(f"by hand: {dose_for(t, beta, 0.05):.0f}")
 
 ow.benchmark_dose(fit, "Nonlive", extra_risk=0.05)
 
@@ -186,38 +187,55 @@ ow.benchmark_dose(fit, "Nonlive", extra_risk=0.01, design_effect=3)
 # %% [markdown]
 # ## The curve
 #
-# The display has been warning us that 37 is below the lowest dose tested. No mouse got it. And an extra risk of 1% is three fetuses in a group of 300, too few to see. So the number comes from the *shape* of the curve. Here are three shapes for the risk of death:
+# That display warns that 37 is below the lowest dose tested. No mouse got it. And an extra risk of 1% is three fetuses in a group of 300, too few to see. So the number comes from the *shape* of the curve. Here are three shapes for the risk of death:
 #
 # - **logit in dose**, which we have been using;
 # - **logit in dose²**, which starts flat;
-# - **log-logistic**: a background risk, plus an extra risk whose logit is a straight line in the *logarithm* of the dose.
+# - **log-logistic**: a background risk, plus an extra risk of $u / (1 + u)$, where $u = (d / c)^b$.
 #
-# Each is fitted by maximum likelihood, and checked by G².
+# Each is fitted by maximum likelihood, and checked by G², this time on the deaths alone. For the lower limit we do just what the definition says: find the smallest dose among the curves whose G² is within $2 \times 1.35$ of the best.
+
 
 # %%
-shapes = {
-    "logit in dose": (lambda d, a, b: special.expit(a + b * d / 500), [-3, 3]),
-    "logit in dose²": (lambda d, a, b: special.expit(a + b * (d / 500) ** 2), [-3, 3]),
-    "log-logistic": (lambda d, a, b, c: 1 - special.expit(-a) / (1 + (d / c) ** b), [-3, 2, 500]),
+def log_logistic(d, a, b, c):
+    background, u = special.expit(a), (d / c) ** b
+    return background + (1 - background) * u / (1 + u)
+
+
+shapes = {  # each with a first guess; d is the dose as a fraction of the highest
+    "logit in dose": (lambda d, a, b: special.expit(a + b * d), [-3, 3]),
+    "logit in dose²": (lambda d, a, b: special.expit(a + b * d**2), [-3, 3]),
+    "log-logistic": (log_logistic, [-3, 2, 1]),
 }
 doses, dead, totals = table["Concentration"], table["Nonlive"], table[levels].sum(axis=1)
-
-
-def deviance(free, shape):
-    perfect = stats.binom.logpmf(dead, totals, dead / totals)
-    return 2 * (perfect - stats.binom.logpmf(dead, totals, shape(doses, *free))).sum()
+extra_over = choose("extra_risk", extra_risk)
 
 
 # %%
-grid, curves, rows = np.linspace(0, 500, 5001), {}, []
-extra_over = choose("extra_risk", extra_risk)
-for name, (shape, start) in shapes.items():
-    best = optimize.minimize(deviance, start, args=(shape,), method="Nelder-Mead")
-    curves[name] = risk = shape(grid, *best.x)
-    p_value = stats.chi2.sf(best.fun, df=5 - len(start))
-    found = np.interp([0.01, 0.05, 0.1], [extra_over(each, risk[0]) for each in risk], grid)
-    rows.append([round(best.fun, 1), round(p_value, 2), *found.round().astype(int)])
-pd.DataFrame(rows, list(shapes), ["G²", "p_value", "BMD at 1%", "BMD at 5%", "BMD at 10%"])
+def deviance(free, shape):
+    perfect = stats.binom.logpmf(dead, totals, dead / totals)
+    return 2 * (perfect - stats.binom.logpmf(dead, totals, shape(doses / 500, *free))).sum()
+
+
+def bmd(free, shape, extra=0.01):
+    return optimize.brentq(lambda d: extra_over(shape(d, *free), shape(0, *free)) - extra, 0, 2)
+
+
+def bmdl(best, shape):
+    fits_well = {"type": "ineq", "fun": lambda free: best.fun + 2.706 - deviance(free, shape)}
+    nearby = [(value - 0.8, value + 0.8) for value in best.x]
+    return optimize.minimize(bmd, best.x, (shape,), bounds=nearby, constraints=fits_well).fun
+
+
+# %%
+grid, curves, rows = np.linspace(0, 500, 501), {}, []
+for name, (shape, guess) in shapes.items():
+    best = optimize.minimize(deviance, guess, args=(shape,), method="Nelder-Mead")
+    curves[name] = shape(grid / 500, *best.x)
+    p_value = stats.chi2.sf(best.fun, df=5 - len(guess))
+    found = [bmd(best.x, shape), bmdl(best, shape), bmd(best.x, shape, extra=0.1)]
+    rows.append([round(best.fun, 1), round(p_value, 2), *(round(500 * d) for d in found)])
+pd.DataFrame(rows, list(shapes), ["G²", "p_value", "BMD at 1%", "BMDL at 1%", "BMD at 10%"])
 
 # %%
 alt = "Three curves all pass near the data, but reach 1% extra risk at very different doses."
@@ -225,7 +243,7 @@ with plots.figure(alt, panels=2, height=330) as (left, right):
     plots.observed_shares(left, doses, table[levels], show=[0])
     for name, risk in curves.items():
         left.plot(grid, risk, label=name)
-        right.plot(grid[:2000], (risk[:2000] - risk[0]) / (1 - risk[0]))
+        right.plot(grid[:200], (risk[:200] - risk[0]) / (1 - risk[0]))
     right.axhline(0.01, color=plots.INK, linestyle=":")
     for ax, top, quantity in [(left, 0.6, "non-live risk"), (right, 0.05, "extra risk")]:
         plots.percent_axis(ax, top)
@@ -233,7 +251,7 @@ with plots.figure(alt, panels=2, height=330) as (left, right):
     plots.legend_below(left)
 
 # %% [markdown]
-# All three pass the test of fit, and on the left they are hard to choose between. Yet they put the 1% dose anywhere from 37 to 140. That dwarfs the step from a BMD to its lower limit. At 10%, an effect large enough for the experiment to see, the highest is less than one and a half times the lowest.
+# All three pass the test of fit, and on the left they are hard to choose between. Yet they put the 1% dose anywhere from 37 to 140. No lower limit warns of that: the other two curves' limits are about three times the first curve's *estimate*. At 10%, an effect large enough for the experiment to see, the highest is less than one and a half times the lowest.
 
 # %%
 ask("which_curve")

@@ -2,16 +2,18 @@
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 from scipy.special import log_ndtr, ndtri_exp
 
 from ..arrays import Floats
 
 
-def truncated_normal(mean: Floats, low: Floats, high: Floats, rng: Generator) -> Floats:
-    """Draw from N(mean, 1) confined to (low, high), once for each element of three arrays of one length."""
+def truncated_normal(mean: ArrayLike, low: ArrayLike, high: ArrayLike, rng: Generator) -> Floats:
+    """Draw from N(mean, 1) confined to (low, high). Each may be one number, or an array with one for each draw."""
+    mean, low, high = np.broadcast_arrays(np.atleast_1d(mean), low, high)
     # A plain draw that lands inside is already right, and far cheaper than inverting the CDF.
-    z = mean + rng.standard_normal(len(mean))
-    (missed,) = ((z < low) | (z > high)).nonzero()
+    z = mean + rng.standard_normal(mean.shape)
+    missed = ((z < low) | (z > high)).nonzero()
     centre = mean[missed]
     z[missed] = centre + _by_inversion(low[missed] - centre, high[missed] - centre, rng)
     return z

@@ -1,0 +1,132 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from catalogue import RIGHT, WRONG
+from ordinal_workbook import DataError
+from ordinal_workbook.exercises import ask, check, choose, declared
+from ordinal_workbook.exercises.exercise import Exercise, Question
+from ordinal_workbook.exercises.randomness import evenness
+from ordinal_workbook.exercises.verdict import judge
+
+EXERCISES, QUESTIONS = declared(Exercise), declared(Question)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_the_solution_and_other_right_answers_pass(name):
+    assert len(RIGHT[name]) >= 2
+    for number, answer in enumerate([EXERCISES[name].solution, *RIGHT[name]]):
+        for seed in (0, 1):
+            verdict = judge(EXERCISES[name], answer, seed)
+            assert verdict.status == "right", f"answer {number}: {verdict.message}"
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_each_wrong_answer_is_told_its_mistake(name):
+    assert len(WRONG[name]) >= 2
+    verdicts = [(clue, check(name, answer)) for clue, answer in WRONG[name]]
+    assert [(clue, v) for clue, v in verdicts if v.status != "wrong" or clue not in v.message.lower()] == []
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+@pytest.mark.parametrize(
+    "nonsense", ["text", 3.5, [], [1, [2]], {"a": 1}, np.nan, np.zeros((2, 2, 2)), (1, 2), (1, 2, 3, 4)]
+)
+def test_nonsense_is_wrong_and_raises_nothing(name, nonsense):
+    assert check(name, lambda *arguments: nonsense).status == "wrong"
+
+
+def dots(z, y, rng):
+    """A docstring."""
+    ...
+
+
+def passes(z, y, rng):
+    pass
+
+
+def raises(z, y, rng):
+    raise NotImplementedError("to do")
+
+
+@pytest.mark.parametrize("stub", [dots, passes, raises, lambda z, y, rng: ..., None, ...])
+def test_a_stub_is_not_attempted(stub):
+    assert check("sample_t1", stub).status == "not attempted"
+
+
+def test_a_forgotten_return_is_an_attempt():
+    def sample_t1(z, y, rng):
+        rng.uniform(z[y == 0].max(), z[y == 1].min())
+
+    verdict = check("sample_t1", sample_t1)
+    assert verdict.status == "wrong"
+    assert "return" in verdict.message
+
+
+def test_an_exception_is_shown_with_its_line():
+    def sample_t1(z, y, rng):
+        low = z[y == 0].max()
+        return rng.unifrom(low, 1)
+
+    message = check("sample_t1", sample_t1).message
+    assert "return rng.unifrom(low, 1)" in message
+    assert "AttributeError" in message
+
+
+def test_a_result_in_place_of_a_function_is_explained():
+    assert "function itself" in check("sample_t1", 0.3).message
+
+
+def test_an_answer_near_the_line_always_gets_the_same_verdict():
+    def slightly_wide(x, beta, rng):
+        return stats.norm.rvs(beta * x, 1.065)  # draws from NumPy's global generator
+
+    assert len({repr(check("draw_latent", slightly_wide)) for _ in range(10)}) == 1
+
+
+def test_an_answer_that_ignores_rng_is_right_and_is_told_so():
+    assert "ignores `rng`" in check("draw_latent", lambda x, beta, rng: stats.norm.rvs(beta * x)).message
+    assert "ignores" not in check("draw_latent", lambda x, beta, rng: rng.normal(beta * x)).message
+
+
+def test_a_check_leaves_the_global_generator_as_it_was():
+    np.random.seed(5)  # noqa: NPY002
+    check("draw_latent", lambda x, beta, rng: stats.norm.rvs(beta * x))
+    assert stats.uniform.rvs() == np.random.RandomState(5).random()
+
+
+def test_the_evenness_p_value_is_honest():
+    rng = np.random.default_rng(0)
+    p_values = np.array([evenness(rng.random(300)) for _ in range(3000)])
+    assert np.mean(p_values < 0.01) < 0.015
+    assert evenness(rng.beta(1.3, 1.3, 1000)) < 1e-4
+
+
+def test_hints_unfold_one_at_a_time_with_the_solution_last():
+    page = check("sample_z", dots)._repr_markdown_()
+    before_any_closes = page.partition("</details>")[0]
+    assert [before_any_closes.index(title) for title in ["Hint 1", "Hint 2", "Hint 3", "Solution"]] == sorted(
+        page.index(title) for title in ["Hint 1", "Hint 2", "Hint 3", "Solution"]
+    )
+
+
+def test_choose_never_passes_the_workbooks_function_off_as_the_learners(capsys):
+    mine = RIGHT["coverage"][0]
+    assert choose("coverage", mine) is mine
+    assert capsys.readouterr().out == "coverage: yours\n"
+    for answer in (dots, WRONG["coverage"][0][1], EXERCISES["coverage"].solution):
+        assert choose("coverage", answer) is EXERCISES["coverage"].solution
+        assert capsys.readouterr().out.startswith("coverage: the workbook's")
+
+
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_a_question_has_one_right_choice_and_explains_them_all(name):
+    question, page = QUESTIONS[name], ask(name)._repr_markdown_()
+    assert page.count("✓") == bool(question.choices)
+    assert all(explanation and explanation in page for explanation in question.choices.values())
+    assert question.answer in page
+
+
+def test_an_unknown_name_lists_the_known_ones():
+    with pytest.raises(DataError, match="sample_beta"):
+        check("sample_bta", dots)
