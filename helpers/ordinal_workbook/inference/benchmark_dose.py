@@ -140,6 +140,6 @@ class BenchmarkDose(Displayed):
         allowance = f" The limit allows for a design effect of {self.design_effect:.2g}." * (self.design_effect != 1)
         return [
             f"Benchmark {axis.name} for {100 * self.extra_risk:g}% extra risk of {self.level}{among}: {dose}.",
-            f"One-sided 95% lower limit: {lower}. The risk at dose 0 is {figures(self.background, 3)}.{allowance}",
+            f"One-sided 95% lower limit: {lower}. The risk at dose 0 is {figures(round(self.background, 15), 3)}.{allowance}",
             *axis.context(self.dose),
         ]

@@ -60,7 +60,8 @@ class GoodnessOfFit(Displayed):
                 "so the p-value is only a rough guide."
             )
         if data.cluster is not None and np.isfinite(self.p_value):
-            self.caution += f" G² ignores the clustering by {data.cluster}, so its p-value is likely to be too small."
+            clustered = f"G² ignores the clustering by {data.cluster}, so its p-value is likely to be too small."
+            self.caution = f"{self.caution} {clustered}".strip()
 
     @property
     def observed(self) -> pd.DataFrame:

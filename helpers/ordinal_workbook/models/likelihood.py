@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +52,8 @@ class Likelihood:
         self.level_totals = np.bincount(y, counts, minlength=self.model.cuts + 1)
         self.scale_spans = np.zeros(self.model.size)  # the range of each scale term, and 0 for other parameters
         self.scale_spans[self.model.scale] = np.ptp(x_scale, axis=1) / units.scale.spread
+        # Which rows of `_moves` differ from one bound to the other.
+        self._is_own = np.append(self.model.by_cut, np.ones(1 + len(x_scale), dtype=bool))
         clusters = np.zeros_like(y) if clusters is None else clusters
         self._cluster_count = int(clusters.max()) + 1
         patterns, examples = distinct([*x, *x_scale, y, clusters], len(y))
@@ -97,25 +99,14 @@ class Likelihood:
 
     @np.errstate(all="ignore")
     def derivatives(self, point: Floats) -> Derivatives:
-        size, scale = self.model.size, self.model.scale
-        value, gradient, information = 0.0, np.zeros((1, size)), np.zeros((size, size))
+        size = self.model.size
+        value, gradient, half = 0.0, np.zeros((1, size)), np.zeros((size, size))
         for block in self._blocks:
             logs, sides, precision = self._terms(block, point[None])
             value += logs[0] @ block.counts
             self._add_gradients(gradient, block, sides, precision)
-            moves = list(self._moves(block, sides, precision))
-            for (a, a_at, a_move), (b, b_at, b_move) in combinations_with_replacement(moves, 2):
-                bend = b.pull - self.model.link.log_density_slope(a.bound) if a is b else b.pull
-                part = (a_move * (block.counts * a.pull * bend)) @ b_move.T
-                information[a_at[:, None], b_at] += part
-                if a is not b:
-                    information[b_at[:, None], a_at] += part.T
-            if precision is not None:  # dividing by s makes the bounds themselves curve
-                for side, at, move in moves:
-                    part, width = (move * (block.counts * side.pull)) @ block.x_scale.T, len(block.design)
-                    information[at, scale] += part
-                    information[scale, at[:width]] += part[:width].T
-        return Derivatives(value, gradient[0], information)
+            self._add_half_information(half, block, list(self._moves(block, sides, precision)))
+        return Derivatives(value, gradient[0], half + half.T)
 
     @np.errstate(all="ignore")
     def cluster_gradients(self, point: Floats) -> Floats:
@@ -158,6 +149,26 @@ class Likelihood:
                 gradients[:, self.model.scale] -= (pull * side.bound) @ block.x_scale.T
                 pull *= precision
             gradients[:, self.model.positions[side.cut]] += pull @ block.design.T
+
+    def _add_half_information(self, half: Floats, block: _Block, moves: list[tuple[_Side, Ints, Floats]]) -> None:
+        """`half` plus its transpose is the information.
+
+        Parallel slopes move both bounds alike, so their part, the largest, needs one matrix product for all the pairs.
+        """
+        own, total = self._is_own, np.zeros(len(block.counts))
+        halved = np.where(own, 0.5, 1)  # the transpose brings these pairs a second time
+        for (a, a_at, a_move), (b, b_at, b_move) in product(moves, repeat=2):
+            bend = b.pull - self.model.link.log_density_slope(a.bound) if a is b else b.pull
+            weights = block.counts * a.pull[0] * bend[0]
+            total += weights
+            half[a_at[own, None], b_at] += (a_move[own] * weights) @ b_move.T * halved
+        at, move = a_at[~own], a_move[~own]
+        half[at[:, None], at] += (move * total) @ move.T / 2
+        if self.model.has_scale:  # dividing by s makes the bounds themselves curve
+            for side, at, move in moves:
+                part = (move * (block.counts * side.pull)) @ block.x_scale.T
+                part[len(block.design) :] /= 2
+                half[at, self.model.scale] += part
 
     def _moves(
         self, block: _Block, sides: list[_Side], precision: Floats | None

@@ -30,7 +30,7 @@ def climb(derivatives: Callable[[Floats], Derivatives], start: Floats, close_eno
     for _ in range(_MOST_STEPS):
         step = uphill_inverse(at.information) @ at.gradient
         to_go = step @ at.gradient
-        if to_go < close_enough:
+        if to_go < close_enough + 1e-16 * abs(at.value):  # any gain is then lost in rounding
             break
         rounding = 1e-12 * abs(at.value) + 1e-7 * (to_go < _NEAR)  # a tiny gain can be lost among large counts
         for halvings in range(_MOST_HALVINGS):
@@ -43,7 +43,7 @@ def climb(derivatives: Callable[[Floats], Derivatives], start: Floats, close_eno
         if halvings and there.value <= at.value:
             break
         point, at = trial, there
-    return Summit(point, at, step, settled=bool(to_go < max(close_enough, _NEAR)))
+    return Summit(point, at, step, settled=bool(to_go < max(close_enough, _NEAR) + 1e-16 * abs(at.value)))
 
 
 def uphill_inverse(information: Floats) -> Floats:

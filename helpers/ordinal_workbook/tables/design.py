@@ -58,7 +58,7 @@ class Design:
             self.labels = self.terms = list(map(str, self.variables))
             return self._matrix(frame)
         built = self._build(frame)
-        self._spec, matrix = built.model_spec, np.asarray(built, dtype=float).T[1:]
+        self._spec, matrix = built.model_spec, _as_rows(built)
         if counts is not None and (counts != 1).any() and any(self._spec.transform_state.values()):
             # A mean or a knot must be that of the observations, however many of them share a row.
             self._spec = self._build(frame.iloc[_one_each(counts, len(matrix))]).model_spec
@@ -106,7 +106,7 @@ class Design:
         if self._spec is None:  # a plain sum of numeric columns, which formulaic would only copy, slowly
             return np.array([self._as_learned(frame[name]) for name in self.variables])
         with self._explained():
-            return np.asarray(self._spec.get_model_matrix(self._aliased(frame), context=_FUNCTIONS), dtype=float).T[1:]
+            return _as_rows(self._spec.get_model_matrix(self._aliased(frame), context=_FUNCTIONS))
 
     @cached_property
     def _goes_row_by_row(self) -> bool:
@@ -193,6 +193,11 @@ class Design:
                 f"Cannot use the formula {self._names.reveal(self._hidden).strip()!r}: {reason} "
                 f"The columns are {listed(self._names.columns, 20)}; put an awkward name in `backticks`."
             ) from None
+
+
+def _as_rows(built: Any) -> Floats:
+    """Formulaic's matrix without its intercept, and with each label's values side by side in memory."""
+    return np.ascontiguousarray(np.asarray(built).T[1:], dtype=float)
 
 
 def _one_each(counts: Floats, width: int) -> Ints:
