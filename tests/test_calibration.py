@@ -14,7 +14,7 @@ from scipy import stats
 import ordinal_workbook as ow
 from examples import Plain, model_name
 
-ROWS, REPEATS, PRIOR_VARIANCE, CUTPOINT_SD = 20, 150, 0.25, 1.5
+ROWS, REPEATS, PRIOR_VARIANCE, CUTPOINT_SD = 12, 300, 0.25, 1.5
 FRAME = pd.DataFrame({"x": np.linspace(-1.5, 2, ROWS), "b": np.arange(ROWS) % 2, "y": np.arange(ROWS) % 3})
 
 

@@ -137,9 +137,10 @@ class BenchmarkDose(Displayed):
         stage = min(self._position, len(data.levels.seen) - 2)
         conditional = self._fit.problem.model.family == "continuation" and stage > 0
         among = f" among those at {data.levels.seen[stage]} or above" if conditional else ""
+        background = figures(round(self.background, 15), 3)  # log(dose) leaves a trace in place of 0
         allowance = f" The limit allows for a design effect of {self.design_effect:.2g}." * (self.design_effect != 1)
         return [
             f"Benchmark {axis.name} for {100 * self.extra_risk:g}% extra risk of {self.level}{among}: {dose}.",
-            f"One-sided 95% lower limit: {lower}. The risk at dose 0 is {figures(round(self.background, 15), 3)}.{allowance}",
+            f"One-sided 95% lower limit: {lower}. The risk at dose 0 is {background}.{allowance}",
             *axis.context(self.dose),
         ]

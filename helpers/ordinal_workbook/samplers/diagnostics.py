@@ -1,5 +1,6 @@
 """Have the chains converged? Draws are shaped (chain, draw, parameter)."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -33,15 +34,25 @@ def diagnose(draws: Floats) -> Diagnostics:
     if draws.shape[1] % 2:  # the middle draw belongs to neither half of a split chain
         draws = np.delete(draws, draws.shape[1] // 2, axis=1)
     by_parameter = np.ascontiguousarray(np.moveaxis(draws, -1, 0))
-    count = by_parameter[0].size
-    scores = special.ndtri((np.arange(1, count + 0.5, 0.5) - 3 / 8) / (count + 1 / 4))
-    bulk = np.array([_ranked(values, scores) for values in by_parameter])
-    tails = np.array([_ranked(np.abs(values - np.median(values)), scores) for values in by_parameter])
+    bulk, tails = np.empty((2, len(by_parameter), by_parameter[0].size))
+    for parameter, values in enumerate(by_parameter.reshape(bulk.shape)):
+        bulk[parameter], ordered = _ranked(values)
+        median = (ordered[values.size // 2 - 1] + ordered[values.size // 2]) / 2
+        tails[parameter], _ = _ranked(np.abs(values - median))
+    bulk, tails = bulk.reshape(by_parameter.shape), tails.reshape(by_parameter.shape)
     r_hat = np.maximum(array_stats.rhat(bulk, method="split"), array_stats.rhat(tails, method="split"))
     return Diagnostics(array_stats.ess(bulk, method="mean"), r_hat)
 
 
-def _ranked(values: Floats, scores: Floats) -> Floats:
-    """The normal score of each value's rank. Ties share their mean rank, so `scores` goes in half ranks."""
-    _, position, ties = np.unique(values, return_inverse=True, return_counts=True)
-    return np.where(np.isnan(values), np.nan, scores[2 * np.cumsum(ties) - ties - 1][position])
+def _ranked(values: Floats) -> tuple[Floats, Floats]:
+    """The normal score of each value's rank, with ties sharing their mean rank; and the values in order."""
+    order = np.argsort(values)
+    ordered, scores = values[order], np.empty(len(values))
+    edges = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
+    scores[order] = np.repeat(_half_rank_scores(len(values))[edges[:-1] + edges[1:] - 1], np.diff(edges))
+    return np.where(np.isnan(values), np.nan, scores), ordered
+
+
+@lru_cache(maxsize=1)
+def _half_rank_scores(count: int) -> Floats:
+    return special.ndtri((np.arange(1, count + 0.5, 0.5) - 3 / 8) / (count + 1 / 4))

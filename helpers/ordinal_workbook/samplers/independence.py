@@ -78,11 +78,14 @@ class IndependenceChains:
 
 def _walk(log_weights: Floats, rng: Generator) -> Ints:
     """From point 0, move to each later point with probability min(1, its weight / the current weight)."""
-    weights = log_weights.tolist()
-    lucky_weights = (log_weights + rng.standard_exponential(len(weights))).tolist()
-    current, path = 0, []
-    for proposed in range(1, len(weights)):
-        if lucky_weights[proposed] > weights[current]:
-            current = proposed
-        path.append(current)
-    return np.array(path)
+    lucky_weights = log_weights + rng.standard_exponential(len(log_weights))
+    # Most moves are accepted, so only the runs of refusals need following one step at a time.
+    (first_refusals,) = np.nonzero(lucky_weights[1:] <= log_weights[:-1])
+    path, luck, proposed = np.arange(len(log_weights)), lucky_weights.tolist(), 0
+    for current, weight in zip(first_refusals.tolist(), log_weights[first_refusals].tolist(), strict=True):
+        if current >= proposed:  # otherwise this point was itself refused
+            proposed = current + 1
+            while proposed < len(luck) and luck[proposed] <= weight:
+                path[proposed] = current
+                proposed += 1
+    return path[1:]
