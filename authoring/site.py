@@ -1,6 +1,5 @@
 """Build the website from the saved notebooks and the manual, with no network: `python -m authoring.site`."""
 
-import json
 import shutil
 import sys
 import tempfile
@@ -41,7 +40,7 @@ def build(root: Path, site: Path) -> bool:
         html = Path(scratch, "html")
         sphinx = Sphinx(root, None, html, Path(scratch, "trees"), "html", config, status=None, warningiserror=True)
         sphinx.set_html_assets_policy("always")
-        sphinx.connect("source-read", _prepare)
+        sphinx.connect("source-read", _add_contents)
         sphinx.build()
         if sphinx.statuscode:
             return False
@@ -51,11 +50,9 @@ def build(root: Path, site: Path) -> bool:
     return True
 
 
-def _prepare(sphinx: Sphinx, page: str, source: list[str]) -> None:
+def _add_contents(sphinx: Sphinx, page: str, source: list[str]) -> None:
     if page == "README":
         source[0] += _contents(Path(sphinx.srcdir))
-    elif page.startswith("notebooks/"):
-        source[0] = _fold_hidden_code(source[0])
 
 
 def _contents(root: Path) -> str:
@@ -65,15 +62,6 @@ def _contents(root: Path) -> str:
         pages = [file.relative_to(root).as_posix() for pattern in patterns for file in sorted(root.glob(pattern))]
         text += "\n".join(["\n", "```{toctree}", ":hidden:", f":caption: {caption}", *pages, "```"])
     return text
-
-
-def _fold_hidden_code(text: str) -> str:
-    """Fold on the site what JupyterLab shows folded."""
-    notebook = json.loads(text)
-    for cell in notebook["cells"]:
-        if cell["metadata"].get("jupyter", {}).get("source_hidden"):
-            cell["metadata"]["tags"] = sorted({"hide-input", *cell["metadata"].get("tags", [])})
-    return json.dumps(notebook)
 
 
 if __name__ == "__main__":

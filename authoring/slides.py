@@ -8,7 +8,7 @@ import re
 from nbformat import NotebookNode
 from PIL import Image
 
-SLIDE_HEIGHT = 680
+SLIDE_HEIGHT = 650
 LINE_HEIGHT, LINE_LENGTH = 23, 135
 
 
@@ -38,8 +38,11 @@ def _output_height(output: NotebookNode) -> float:
     data = output.get("data", {})
     if "text/markdown" in data:
         return _prose_height(data["text/markdown"]) + 3 * LINE_HEIGHT  # room to unfold an answer
-    page = data.get("text/html", "")
-    controls = 150 if "still picture" in page else 0
-    if pictures := re.findall(r"base64,([^\"]+)", page):
-        return controls + sum(Image.open(io.BytesIO(base64.b64decode(picture))).height + 5 for picture in pictures)
-    return LINE_HEIGHT * (len((output.get("text") or data.get("text/plain", "")).splitlines()) + 1)
+    if "text/html" not in data:
+        return 17 * len((output.get("text") or data["text/plain"]).splitlines())
+    page = re.sub(r"</summary>.*?</details>|<style.*?</style>", "", data["text/html"], flags=re.DOTALL)
+    pictures = [Image.open(io.BytesIO(base64.b64decode(png))) for png in re.findall(r"base64,([^\"]+)", page)]
+    paragraphs = re.findall(r"<(?:p|li|h\d|strong)\b[^>]*>([^<]*)", page)
+    words = sum(8 + LINE_HEIGHT * math.ceil(len(paragraph) / LINE_LENGTH) for paragraph in paragraphs)
+    controls = 110 if "still picture" in page else 0
+    return sum(picture.height for picture in pictures) + 26 * page.count("<tr") + words + controls

@@ -54,7 +54,7 @@ widgets.YourData()
 # **Clusters.** Pups of one litter resemble each other, as do answers from one person. Such a set is a **cluster**. Ten answers from one person usually tell you less than one each from ten people, so ignoring clusters tends to make you too sure. Name the column that identifies them. If each row holds the counts for one litter, tick *Each row is a cluster*. If another column says how many litters had those same counts, choose it under *Times the row occurred*.
 
 # %%
-ask("report_dont_know")
+ask("dont_know")
 
 # %% [markdown]
 # ## Reading the report
@@ -80,23 +80,23 @@ report = Report(mice, Choices(levels=levels, predictors=["Concentration"]))
 report.sections["fit"]
 
 # %% [markdown]
-# An odds ratio of 0.99 looks like nothing, but it is for a single mg/kg per day. A hundred of them multiply the odds by $0.9904^{100} = 0.38$. Always ask what one unit is. The **95% limits** enclose the values that the data leave plausible.
+# An odds ratio of 0.99 looks like nothing, but it is for a single mg/kg per day. A hundred of them multiply the odds by 0.38. Always ask what one unit is. The **95% limits** enclose the values that the data leave plausible.
 #
 # These estimates are the ones that make the observed data most probable, which is called **maximum likelihood**. If a predictor sorts the levels perfectly, a steeper slope is always better and no best one exists. That is **separation**. The report then gives the **posterior**, which combines the data with a mild belief that no effect is enormous, and says that it has done so. With a very large table it gives you the code for that instead.
 
 # %% [markdown]
-# ### Exercise: from an odds ratio to a risk
+# ### Exercise: a more useful unit
 #
-# An odds ratio is not a ratio of risks. Untreated patients lie above some cut with probability `risk`, and treatment multiplies the odds of that by `odds_ratio`. Return the probability for treated patients. Replace `...` with your code and run the cell; `check` says whether it is right.
+# Given the odds ratio for one unit of a predictor, return the odds ratio for `units` of it. Replace `...` with your code and run the cell; `check` says whether it is right.
 
 
 # %%
-def report_new_risk(risk, odds_ratio):
-    """The risk once its odds have been multiplied."""
+def ratio_for(odds_ratio, units):
+    """The odds ratio for a change of this many units."""
     ...
 
 
-check("report_new_risk", report_new_risk)
+check("ratio_for", ratio_for)
 
 # %% [markdown]
 # ### The model as a picture
@@ -123,7 +123,7 @@ report.sections["goodness"]
 report.sections["slopes"]
 
 # %%
-ask("report_small_study")
+ask("small_study")
 
 # %% [markdown]
 # ### When a check fails
@@ -203,19 +203,19 @@ predicted.round(3)
 
 
 # %%
-def report_at_least(probabilities, level):
+def at_least(probabilities, level):
     """For each row, the probability of this level or a higher one."""
     ...
 
 
-check("report_at_least", report_at_least)
+check("at_least", at_least)
 
 # %% [markdown]
 # For the mice, malformed or higher means alive. `choose` hands back your function if it is right and the workbook's if not.
 
 # %%
-at_least = choose("report_at_least", report_at_least)
-for dose, alive in zip(predicted.index, at_least(predicted.to_numpy(), 1), strict=True):
+add_up = choose("at_least", at_least)
+for dose, alive in zip(predicted.index, add_up(predicted.to_numpy(), 1), strict=True):
     print(f"dose {dose}: {alive:.0%} alive")
 
 # %% [markdown]
@@ -225,12 +225,12 @@ for dose, alive in zip(predicted.index, at_least(predicted.to_numpy(), 1), stric
 
 
 # %%
-def report_slope(table):
+def dose_slope(table):
     """The slope of dose, positive if a higher dose brings a worse rash."""
     ...
 
 
-check("report_slope", report_slope)
+check("dose_slope", dose_slope)
 
 # %% [markdown]
 # ## What you learned

@@ -1,5 +1,4 @@
 import numpy as np
-from scipy import special
 
 import ordinal_workbook as ow
 
@@ -15,32 +14,27 @@ def slope_from_one_row_each(table):
 
 
 RIGHT = {
-    "report_new_risk": [
-        lambda risk, ratio: risk * ratio / (1 - risk + risk * ratio),
-        lambda risk, ratio: special.expit(special.logit(risk) + np.log(ratio)),
-    ],
-    "report_at_least": [
+    "ratio_for": [pow, lambda ratio, units: np.exp(units * np.log(ratio))],
+    "at_least": [
         lambda probabilities, level: 1 - probabilities[:, :level].sum(axis=1),
         lambda probabilities, level: [sum(row[level:]) for row in probabilities],
     ],
-    "report_slope": [lambda table: counted_fit(table).coef, slope_from_one_row_each],
+    "dose_slope": [lambda table: counted_fit(table).coef, slope_from_one_row_each],
 }
 
 WRONG = {
-    "report_new_risk": [
-        ("multiplied the risk", lambda risk, ratio: risk * ratio),
-        ("back into a risk", lambda risk, ratio: ratio * risk / (1 - risk)),
-        ("divided", lambda risk, ratio: special.expit(special.logit(risk) - np.log(ratio))),
-        ("into odds first", lambda risk, ratio: risk * ratio / (1 + risk * ratio)),
+    "ratio_for": [
+        ("to a power", lambda ratio, units: ratio * units),
+        ("compound", lambda ratio, units: 1 + units * (ratio - 1)),
     ],
-    "report_at_least": [
+    "at_least": [
         ("level alone", lambda probabilities, level: probabilities[:, level]),
         ("level itself", lambda probabilities, level: 1 - probabilities.cumsum(axis=1)[:, level]),
         ("or lower", lambda probabilities, level: probabilities.cumsum(axis=1)[:, level]),
         ("down the columns", lambda probabilities, level: sum(probabilities[:, level:])),
         ("rows together", lambda probabilities, level: probabilities[:, level:].sum()),
     ],
-    "report_slope": [
+    "dose_slope": [
         ("counted once", lambda table: ow.fit("rash ~ dose", table, levels=RASHES).coef["dose"]),
         ("upside down", lambda table: counted_fit(table, RASHES[::-1]).coef["dose"]),
         ("alphabetical", lambda table: counted_fit(table, sorted(RASHES)).coef["dose"]),

@@ -25,7 +25,7 @@ def numbers(result: Any, shape: tuple[int, ...] | None = None) -> Floats:
 
 
 def expect(
-    result: Any, right: ArrayLike, given: str, slips: Mapping[str, ArrayLike] | None = None, tolerance: float = 1e-6
+    result: Any, right: ArrayLike, given: str, slips: Mapping[str, Any] | None = None, tolerance: float = 1e-6
 ) -> None:
     """Raise `Mistake` unless `result` is `right`.
 
@@ -44,7 +44,8 @@ def expect(
 def parts(result: Any, names: str) -> list[Any]:
     """The learner's result as the several things that `names` lists."""
     count = len(names.split(","))
-    if not isinstance(result, tuple | list) or len(result) != count:
+    several = isinstance(result, tuple | list) or (isinstance(result, np.ndarray) and result.ndim > 1)
+    if not several or len(result) != count:
         raise Mistake(f"Wrong shape: return {count} things, as in `return {names}`.")
     return list(result)
 

@@ -1,5 +1,6 @@
 """Judges for the draws of the slope and the cutpoints."""
 
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -21,7 +22,7 @@ def judge_beta(answer: Answer, rng: Generator) -> None:
     ]
     ranks = []
     for z, x, prior in cases:
-        draws = repeat(lambda z=z, x=x, prior=prior: answer(z, x, rng, *prior), 1000)
+        draws = repeat(partial(answer, z, x, rng, *prior), 1000)
         given = f"{len(x)} rows where Σx² = {x @ x:.3g}, Σxz = {x @ z:.3g} and the prior variance is {(*prior, 10)[0]}"
         right, slips = _beta_laws(z, x, *prior)
         ranks.append(expect_law(draws, right, given, slips))
@@ -72,7 +73,7 @@ def judge_cutpoint(answer: Answer, rng: Generator, below: int) -> None:
     lone = np.array([0.31, 0.33, 0.3]), np.array([1, 2, 0])
     for latent, levels in [(z, y), (3 * z - 20, y), lone]:
         low, high = latent[levels == below].max(), latent[levels == below + 1].min()
-        draws = repeat(lambda latent=latent, levels=levels: answer(latent, levels, rng), 800)
+        draws = repeat(partial(answer, latent, levels, rng), 800)
         given = f"a highest z of {low:.3g} at level {below} and a lowest of {high:.3g} at level {below + 1}"
         expect_law(draws, _between(low, high), given, _cutpoint_slips(latent, levels, below))
 

@@ -109,8 +109,8 @@ def _name_the_mistake(case: LatentCase, z: Floats) -> None:
     if (landed != case.y).any():
         call, row = np.argwhere(landed != case.y)[0]
         raise Mistake(
-            f"Expected the z of a row in category {case.y[row]} to lie between {low[row]} and {high[row]}, "
-            f"but got {z[call, row]:.3g}. Check that level's bounds."
+            f"Expected the z of a row at level {case.y[row]} to lie between {low[row]} and {high[row]}, "
+            f"but got {z[call, row]:.3g}. Check that category's bounds."
         )
     rows = min((case.y == level for level in range(3)), key=lambda rows: is_even(case.ranks(z)[:, rows]))
     wanted = stats.truncnorm((low - mean)[rows], (high - mean)[rows], loc=mean[rows])

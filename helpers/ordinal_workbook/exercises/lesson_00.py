@@ -4,17 +4,17 @@ import numpy as np
 from numpy.random import Generator
 from scipy import stats
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from .comparing import expect
 from .exercise import Answer, Exercise, Question
 
 
-def mean_score(counts: Floats, codes: Floats) -> float:
+def mean_score(counts: Ints, codes: Floats) -> float:
     return float((counts * codes).sum() / counts.sum())
 
 
 def judge_mean_score(answer: Answer, rng: Generator) -> None:
-    for counts, codes in np.array([[[5, 1, 2], [0, 1, 4]], [[2, 0, 9], [-1, 2, 3]]], dtype=float):
+    for counts, codes in np.array([[[5, 1, 2], [0, 1, 4]], [[2, 0, 9], [-1, 2, 3]]]):
         slips = {
             "That is the total score. Divide it by the number of patients.": counts @ codes,
             "You divided by the number of levels. Divide by the number of patients.": counts @ codes / 3,

@@ -1,5 +1,7 @@
 """Lesson 1: simulate data."""
 
+from functools import partial
+
 import numpy as np
 from numpy.random import Generator
 from scipy import stats
@@ -17,7 +19,7 @@ def draw_latent(x: Floats, beta: float, rng: Generator) -> Floats:
 def judge_draw_latent(answer: Answer, rng: Generator) -> None:
     for beta in (-1.3, 0.6):
         x = rng.uniform(0, 4, 500)
-        _expect_latent(repeat(lambda x=x, beta=beta: answer(x, beta, rng), 6, x.shape), x, beta)
+        _expect_latent(repeat(partial(answer, x, beta, rng), 6, x.shape), x, beta)
 
 
 def _expect_latent(z: Floats, x: Floats, beta: float) -> None:
@@ -25,7 +27,7 @@ def _expect_latent(z: Floats, x: Floats, beta: float) -> None:
     if is_even(stats.norm.cdf(noise)):
         return
     if noise.std(axis=1).max() < 1e-9:
-        raise Mistake("Every row got the same noise. Each needs its own draw: ask `rng` for `len(x)` of them.")
+        raise Mistake("Every row got the same noise. Each needs its own draw: pass `size=len(x)`.")
     name_the_slip(
         {
             "Your z ignores the dose. Its mean should be `beta * x`.": stats.norm.cdf(z),

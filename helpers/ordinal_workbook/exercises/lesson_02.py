@@ -16,7 +16,7 @@ TASKS = [
             "`x @ x` is $\\sum x_i^2$ and `x @ z` is $\\sum x_i z_i$. Work out $V$ first, then the mean.",
             "`rng.normal` takes the mean and the *standard deviation*, $\\sqrt{V}$.",
         ),
-        praise="It holds even on three rows, where the prior matters.",
+        praise="It holds even on a handful of rows, where the prior matters.",
     ),
     Exercise(
         "sample_t1",
@@ -41,8 +41,8 @@ TASKS = [
         sample_z,
         hints=(
             "You need three arrays as long as `y`: each row's mean, its lower bound and its upper bound.",
-            "`np.array([a, b, c])[y]` gives `a` where y is 0, `b` where it is 1 and `c` where it is 2.",
             "The lower bounds are `-np.inf`, `t1` and `t2`. The upper bounds are `t1`, `t2` and `np.inf`.",
+            "Look both up by `y`, and pass them to `truncated_normal` with the means `beta * x`.",
         ),
         praise="It holds even 40 standard deviations out.",
     ),

@@ -43,7 +43,12 @@ def judge_sweep(answer: Answer, rng: Generator) -> None:
         raise Mistake(f"The z and the cutpoints that you return disagree: some z is outside its level. {stale}")
     variance = 1 / (_X @ _X + 1 / 10)
     if not is_even(stats.norm.cdf(beta, variance * (z @ _X), np.sqrt(variance))):
-        raise Mistake(f"The beta and the z that you return do not belong together. {stale}")
+        raise Mistake(
+            (
+                f"The beta and the z that you return do not belong together. {stale} Check also that the "
+                "call is `sample_beta(z, x, rng)`, in that order."
+            )
+        )
     (low_1, high_1), (low_2, high_2) = _gaps(z)
     if not is_even(np.append((t1 - low_1) / (high_1 - low_1), (t2 - low_2) / (high_2 - low_2))):
         raise Mistake("Expected each cutpoint to be spread evenly over its gap, but yours are not.")
@@ -104,7 +109,7 @@ def r_hat(chains: Floats) -> float:
 
 def judge_r_hat(answer: Answer, rng: Generator) -> None:
     for apart in (1.5, 0.5):
-        chains = rng.normal(apart * np.arange(4)[:, None], [[0.5], [1], [1], [2]], (4, 2000))
+        chains = rng.normal(apart * np.arange(4)[:, None], [[0.5], [1.0], [1.0], [2.0]], (4, 2000))
         right = r_hat(chains)
         slips = {
             "That is the ratio of the variances. Take its square root.": right**2,

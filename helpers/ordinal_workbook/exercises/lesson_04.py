@@ -44,6 +44,11 @@ def judge_grid_weights(answer: Answer, rng: Generator) -> None:
     if not np.isfinite(numbers(far_below)).all():
         raise Mistake("With log densities near −5,000, `np.exp` underflows to 0. Subtract the largest one first.")
     expect(far_below, grid_weights(logs), "log densities near −5,000")
+    logs[0, 0] = -20_000
+    wide = answer(logs)
+    if not np.isfinite(numbers(wide)).all():
+        raise Mistake("When the log densities span thousands, `np.exp` overflows. Subtract the *largest* one first.")
+    expect(wide, grid_weights(logs), "log densities from −20,000 to −1")
 
 
 def coverage(lower: Floats, upper: Floats, truth: float) -> float:
@@ -116,12 +121,12 @@ TASKS = [
     ),
     Question(
         "how_many_miss",
-        "**Predict.** With correct code, how many of 400 intervals for $\\beta$ should miss the truth?",
-        answer="About 20",
+        "**Predict.** With correct code, how many of 600 intervals for $\\beta$ should miss the truth?",
+        answer="About 30",
         choices={
             "None": "Then the intervals would be too wide to deserve the name 95%.",
-            "About 20": "That is 5% of 400. By chance it may be anywhere from about 12 to 28.",
-            "About 200": (
+            "About 30": "That is 5% of 600. By chance it may be anywhere from about 20 to 40.",
+            "About 300": (
                 "Half of the posterior *means* lie above the truth, but an interval reaches well to both sides."
             ),
         },

@@ -41,7 +41,7 @@ def to_table(x: Floats, y: Ints) -> Ints:
 
 
 def judge_to_table(answer: Answer, rng: Generator) -> None:
-    x, y = (column[np.random.default_rng(1).permutation(_COUNTS.sum())] for column in to_rows(_DOSES, _COUNTS))
+    x, y = (column[(10 * np.arange(27) + 14) % 27] for column in to_rows(_DOSES, _COUNTS))
     first_seen = np.argsort(np.unique(x, return_index=True)[1])
     slips = {
         "The table is transposed. Give a row for each dose and a column for each level.": _COUNTS.T,
@@ -101,7 +101,7 @@ TASKS = [
     ),
     Question(
         "how_many_rows",
-        "**Predict.** How many rows will the sampler need?",
+        "**Predict.** How many rows of $x$ and $y$ will the sampler need?",
         answer="1,435: one for each fetus",
         choices={
             "5: one for each dose": "Then each row would have three outcomes. The model gives each fetus its own $z$.",

@@ -41,7 +41,7 @@ def largest_dose(doses: Floats, ok: Floats) -> float:
 
 def judge_largest_dose(answer: Answer, rng: Generator) -> None:
     doses = np.array([0.0, 10, 20, 40, 80, 160])
-    cases = {
+    cases: dict[str, dict[str, float]] = {
         "111000": {
             "That is the first dose that fails. Return the one before it.": 40,
             "Return the dose, not its position.": 2,

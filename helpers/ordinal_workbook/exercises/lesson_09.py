@@ -33,6 +33,12 @@ def log_likelihood(cuts: Floats, beta: Floats, x: Floats, y: Ints) -> float:
     return float(np.log(probability).sum())
 
 
+_OFF_BY_ONE = (
+    "You took the logarithm of a negative probability, so an index is probably off by one. With −∞ and +∞ added to the "
+    "cutpoints, a score of k lies between entries k and k + 1."
+)
+
+
 def judge_log_likelihood(answer: Answer, rng: Generator) -> None:
     x = np.array([[1, 0.5], [0, -1.2], [1, 2.0], [0, 0.3], [1, -0.7], [0, 1.1], [1, 0.9]])
     cases = [([-0.6, 0.4, 1.9], [-0.8, 0.5], [2, 0, 3, 1, 0, 3, 0]), ([0.2, 1.0], [0.7, -0.3], [1, 2, 0, 0, 2, 1, 2])]
@@ -52,6 +58,7 @@ def judge_log_likelihood(answer: Answer, rng: Generator) -> None:
                 special.expit(upper) - special.expit(lower)
             ).sum(),
         }
+        slips[_OFF_BY_ONE] = np.nan
         expect(answer(cuts, beta, x, y), right, f"seven patients and {len(cuts)} cutpoints", slips)
 
 
@@ -107,7 +114,7 @@ TASKS = [
     ),
     Question(
         "pitfalls_multinomial",
-        "And what could go wrong with a multinomial regression, which treats each score as a separate category?",
+        "What could go wrong with that here?",
         answer=(
             "It ignores the order, which is most of what we know. Each level gets its own intercept and slopes, so "
             "there are many parameters, the rare levels' are estimated from a patient or two, and no single number "

@@ -10,11 +10,10 @@ from .exercise import Answer, Exercise, Question
 
 
 def cut_odds_ratios(control: Ints, treated: Ints) -> Floats:
-    def odds_above(counts: Ints) -> Floats:
-        below = np.cumsum(counts)[:-1]
-        return (counts.sum() - below) / below
-
-    return odds_above(treated) / odds_above(control)
+    control_below, treated_below = np.cumsum(control)[:-1], np.cumsum(treated)[:-1]
+    control_odds = (control.sum() - control_below) / control_below
+    treated_odds = (treated.sum() - treated_below) / treated_below
+    return treated_odds / control_odds
 
 
 def judge_cut_odds_ratios(answer: Answer, rng: Generator) -> None:
@@ -44,6 +43,9 @@ def judge_likelihood_ratio_p(answer: Answer, rng: Generator) -> None:
             "You left out the factor of 2.": stats.chi2.sf(large - small, df),
             "That is the area below the statistic. The p-value is the area above it: `stats.chi2.sf`.": 1 - right,
             "The subtraction is backwards. The larger model has the higher log-likelihood.": 1.0,
+            "That is the height of the curve. The p-value is the area beyond: `sf`.": stats.chi2.pdf(
+                2 * (large - small), df
+            ),
             "That is the statistic. Return its p-value.": 2 * (large - small),
         }
         expect(answer(small, large, df), right, f"log-likelihoods {small} and {large}, on {df} df", slips)
@@ -94,13 +96,13 @@ TASKS = [
     ),
     Question(
         "what_it_claims",
-        "Under proportional odds, which of these must be the same at every cut?",
+        "**Predict.** If one slope serves every cut, which of these must be the same at every cut?",
         answer="The ratio of the two arms' odds",
         choices={
             "The distance between neighbouring cutpoints": (
                 "The cutpoints are free. The levels need not be evenly spaced."
             ),
-            "The difference between the two arms' risks": "In the table above it shrinks as the risks do.",
+            "The difference between the two arms' risks": "It shrinks as the risks do, as the next table shows.",
             "The ratio of the two arms' odds": "That, and nothing else.",
         },
     ),

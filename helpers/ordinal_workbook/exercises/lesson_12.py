@@ -11,41 +11,39 @@ from .comparing import expect, numbers
 from .exercise import Answer, Exercise, Mistake, Question
 
 
-def report_new_risk(risk: float, odds_ratio: float) -> float:
-    odds = odds_ratio * risk / (1 - risk)
-    return odds / (1 + odds)
+def ratio_for(odds_ratio: float, units: float) -> float:
+    return odds_ratio**units
 
 
-def judge_new_risk(answer: Answer, rng: Generator) -> None:
-    for risk, ratio in [(0.4, 3.0), (0.9, 0.25)]:
+def judge_ratio_for(answer: Answer, rng: Generator) -> None:
+    for ratio, units in [(1.03, 10), (0.8, 2.5)]:
         slips = {
-            "You multiplied the risk. An odds ratio multiplies the odds, `risk / (1 - risk)`.": risk * ratio,
-            "Those are the new odds. Turn them back into a risk: `odds / (1 + odds)`.": ratio * risk / (1 - risk),
-            "You divided by the odds ratio. Multiply the odds by it.": report_new_risk(risk, 1 / ratio),
-            "Turn the risk into odds first: `risk / (1 - risk)`.": risk * ratio / (1 + risk * ratio),
+            "Each unit multiplies the odds again, so raise the ratio to a power.": ratio * units,
+            "You added the percentages. They compound, like interest.": 1 + (ratio - 1) * units,
+            "That is the slope for so many units. Take its `np.exp`.": np.log(ratio) * units,
         }
-        expect(answer(risk, ratio), report_new_risk(risk, ratio), f"risk {risk} and odds ratio {ratio}", slips)
+        expect(answer(ratio, units), ratio_for(ratio, units), f"an odds ratio of {ratio} and {units} units", slips)
 
 
-def report_at_least(probabilities: Floats, level: int) -> Floats:
+def at_least(probabilities: Floats, level: int) -> Floats:
     return probabilities[:, level:].sum(axis=1)
 
 
 def judge_at_least(answer: Answer, rng: Generator) -> None:
     table = np.array([[0.5, 0.25, 0.15, 0.1], [0.05, 0.15, 0.35, 0.45], [0.2, 0.42, 0.3, 0.08]])
     for level in (2, 1, 0, 3):
-        right = report_at_least(table, level)
+        right = at_least(table, level)
         slips = {
             "That is the level alone. Add the levels above it.": table[:, level],
-            "You left out the level itself. Start the slice at `level`.": report_at_least(table, level + 1),
+            "You left out the level itself. Start the slice at `level`.": at_least(table, level + 1),
             "That is this level or lower. Add up the other end.": table[:, : level + 1].sum(axis=1),
             "You added down the columns. Add along each row, with `axis=1`.": table[:, level:].sum(axis=0),
             "You added all the rows together. Keep a total for each, with `axis=1`.": right.sum(),
         }
-        expect(answer(table.copy(), level), right, f"three rows of four levels, and level {level}", slips)
+        expect(answer(table, level), right, f"three rows of four levels, and level {level}", slips)
 
 
-def report_slope(table: pd.DataFrame) -> float:
+def dose_slope(table: pd.DataFrame) -> float:
     fit = ow.fit("rash ~ dose", table, levels=["none", "mild", "severe"], weights="patients")
     return float(fit.coef["dose"])
 
@@ -53,14 +51,14 @@ def report_slope(table: pd.DataFrame) -> float:
 def judge_slope(answer: Answer, rng: Generator) -> None:
     rashes = ["mild", "none", "severe", "none", "severe", "mild", "severe", "mild"]
     table = pd.DataFrame({"dose": [0, 0, 1, 1, 0, 1, 3, 3], "rash": rashes, "patients": [6, 22, 5, 13, 2, 11, 19, 9]})
-    right, by_spelling = report_slope(table), table.replace({"rash": {"none": "mild", "mild": "none"}})
+    right, by_spelling = dose_slope(table), table.replace({"rash": {"none": "mild", "mild": "none"}})
     slips = {
-        'Each row was counted once. Pass `weights="patients"`.': report_slope(table.assign(patients=1)),
+        'Each row was counted once. Pass `weights="patients"`.': dose_slope(table.assign(patients=1)),
         "The levels are upside down. List the lowest first.": -right,
-        "The levels are in alphabetical order. Put none before mild.": report_slope(by_spelling),
+        "The levels are in alphabetical order. Put none before mild.": dose_slope(by_spelling),
         "That is the odds ratio. Return the slope itself, from `fit.coef`.": np.exp(right),
     }
-    slope = answer(table.copy())
+    slope = answer(table)
     if isinstance(slope, ow.Fit):
         raise Mistake('That is the whole fit. Return only its slope, `fit.coef["dose"]`.')
     expect(numbers(slope, ()), right, "a table of eight rows", slips, tolerance=1e-4)
@@ -68,26 +66,23 @@ def judge_slope(answer: Answer, rng: Generator) -> None:
 
 TASKS = [
     Exercise(
-        "report_new_risk",
-        judge_new_risk,
-        report_new_risk,
-        hints=(
-            "The odds are `risk / (1 - risk)`. Multiply them.",
-            "Odds turn back into a risk as `odds / (1 + odds)`.",
-        ),
-        praise="Tripling the odds takes a risk of 40% to 67%, not to 120%.",
+        "ratio_for",
+        judge_ratio_for,
+        ratio_for,
+        hints=("Two units multiply the odds by the ratio twice.", "A power is written `**`."),
+        praise="An odds ratio of 1.03 a year is 1.34 a decade. Report the unit that your reader thinks in.",
     ),
     Exercise(
-        "report_at_least",
+        "at_least",
         judge_at_least,
-        report_at_least,
+        at_least,
         hints=("`probabilities[:, level:]` keeps that level's column and those after it.", "Sum with `axis=1`."),
         praise="A reader often wants this number more than any coefficient.",
     ),
     Exercise(
-        "report_slope",
+        "dose_slope",
         judge_slope,
-        report_slope,
+        dose_slope,
         hints=(
             'Start from `ow.fit("rash ~ dose", table, ...)`. It must be told the order of the words, and the counts.',
             'The two arguments are `levels` and `weights`. The slope is `fit.coef["dose"]`.',
@@ -95,7 +90,7 @@ TASKS = [
         praise="Change the names, and that line fits your own table.",
     ),
     Question(
-        "report_dont_know",
+        "dont_know",
         "A survey codes answers from 1 (disagree) to 5 (agree), with 9 for *don't know*. What do you do with the 9s?",
         answer="Leave them out, and say how many there were",
         choices={
@@ -108,7 +103,7 @@ TASKS = [
         },
     ),
     Question(
-        "report_small_study",
+        "small_study",
         "With 25 patients, the proportional-odds check gives $p = 0.4$. What have you learned?",
         answer="Little: so few patients could hide a real difference",
         choices={

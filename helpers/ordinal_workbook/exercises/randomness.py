@@ -24,12 +24,17 @@ NOT_A_DRAW = (
 @contextmanager
 def seeded(seed: int) -> Iterator[Generator]:
     """A generator, with NumPy's global one seeded meanwhile for answers that use that instead."""
-    learners = np.random.get_bit_generator()
-    np.random.set_bit_generator(np.random.PCG64([seed, 1]))
+    learners = np.random.get_state()  # noqa: NPY002
+    np.random.seed(seed)  # noqa: NPY002
     try:
         yield np.random.default_rng(seed)
     finally:
-        np.random.set_bit_generator(learners)
+        np.random.set_state(learners)  # noqa: NPY002
+
+
+def global_generator_was_used(seed: int) -> bool:
+    """To be asked once, inside `seeded`."""
+    return np.random.random() != np.random.RandomState(seed).random()  # noqa: NPY002
 
 
 def repeat(call: Callable[[], Any], times: int, shape: tuple[int, ...] = ()) -> Floats:

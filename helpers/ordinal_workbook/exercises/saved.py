@@ -55,11 +55,8 @@ def load(exercise: Exercise) -> tuple[Answer, str]:
 def pick(exercise: Exercise, answer: Any, yours: str = "yours") -> tuple[Answer, str]:
     """The answer if it is right, or else the solution; and whose it is."""
     verdict = judge(exercise, answer)
+    summary = verdict.message.partition("\n")[0]
     if verdict.status == "right":
         return answer, "the workbook's" if _is_workbooks(answer) else yours
-    reason = (
-        "you have not attempted it"
-        if verdict.status == "not attempted"
-        else f"yours is not right yet: {verdict.message}"
-    )
+    reason = "you have not attempted it" if verdict.status == "not attempted" else f"yours is not right yet: {summary}"
     return exercise.solution, f"the workbook's ({reason})"

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+_UNREAD_ANNOTATIONS = "from __future__ import annotations\n"
 _USUAL_HOMES = ["numpy", "numpy.random", "scipy.special", "scipy.stats", "math"]
 
 
@@ -26,7 +27,9 @@ def standalone_source(name: str, function: Any) -> str:
         source = _source_of(name, function)
         definitions[name] = ""  # reserved, in case the function calls itself
         known = function.__globals__ | inspect.getclosurevars(function).nonlocals
-        for used in sorted((set(_names_read(compile(source, name, "exec"))) & set(known)) - {function.__name__}):
+        for used in sorted(
+            (set(_names_read(compile(_UNREAD_ANNOTATIONS + source, name, "exec"))) & set(known)) - {function.__name__}
+        ):
             value = known[used]
             if used in definitions:
                 continue
@@ -38,7 +41,7 @@ def standalone_source(name: str, function: Any) -> str:
         definitions[name] = source
 
     define(name, function)
-    return "\n\n\n".join(filter(None, ["\n".join(sorted(imports)), *definitions.values()])) + "\n"
+    return "\n\n\n".join(["\n".join([_UNREAD_ANNOTATIONS, *sorted(imports)]).rstrip(), *definitions.values()]) + "\n"
 
 
 def _source_of(name: str, function: Any) -> str:

@@ -16,7 +16,14 @@ _MOST_SECONDS_A_CALL = 1.5
 _CLUES = {
     "zero-size array": "You took the max or min of no rows. Check the category: the levels are coded 0, 1 and 2.",
     "high - low < 0": "The lower bound came out above the upper one. Are min and max, or the categories, swapped?",
-    "truth value of an array": "`if` takes one value, not an array. Use `np.where`, or index with a mask.",
+    "truth value of an array": (
+        "`if`, `and`, `max()` and `a < b < c` take single values, not arrays. "
+        "Use `np.where`, `(a < b) & (b < c)` or `.max()`."
+    ),
+    "out of bounds for axis": "An index ran off the end of an array. Does it have an entry for every level?",
+    "bitwise_": "`&` binds tighter than `<`. Put each comparison in its own brackets.",
+    "inhomogeneous": "The rows of an array must be of one length. `np.bincount` needs `minlength` for that.",
+    "could not be broadcast": "The shapes do not line up. After a sum along an axis, `keepdims=True` often helps.",
     "ellipsis": "One of the `...` blanks is still to be filled in.",
 }
 
@@ -48,7 +55,12 @@ class Watched:
         lent = [copy.copy(value) if _is_data(value) else value for value in arguments]
         result = self._timed(lent)
         if any(_is_data(old) and _differs(old, new) for old, new in zip(arguments, lent, strict=True)):
-            raise Mistake("Your function overwrites its input, which the caller still needs. Work on a copy.")
+            raise Mistake(
+                (
+                    "Your function overwrites its input, and a caller may still need it. Make "
+                    "a new array: `z = z + 1`, not `z += 1`."
+                )
+            )
         if result is None:
             raise Mistake("Your function returned nothing. Does it end with `return`?")
         if result is ...:

@@ -11,14 +11,14 @@ from ..arrays import Floats
 from .style import INK, MUTED, SERIES, label
 
 
-def cut_axes(logits: Axes, ratios: Axes, cuts: Sequence[str]) -> None:
-    """Label the two panels that `check_cuts` draws on."""
+def cut_axes(logits: Axes, ratios: Axes, cuts: Sequence[str], limits: tuple[float, float] = (0.02, 30)) -> None:
+    """Label the two panels that `check_cuts` draws on. `limits` bound the odds ratios shown."""
     for ax in (logits, ratios):
         ax.set(xlim=(-0.5, len(cuts) - 0.5), xticks=range(len(cuts)), xticklabels=cuts)
     label(logits, "cut", "logit of share below cut", "Are the lines parallel?")
     label(ratios, "cut", "odds ratio (log scale)", "Does one ratio fit every cut?")
     ticks = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30]
-    ratios.set(yscale="log", yticks=ticks, yticklabels=[f"{tick:g}" for tick in ticks], ylim=(0.02, 30))
+    ratios.set(yscale="log", yticks=ticks, yticklabels=[f"{tick:g}" for tick in ticks], ylim=limits)
     ratios.axhline(1, color=MUTED, linewidth=1)
     ratios.yaxis.set_minor_locator(NullLocator())
 

@@ -25,8 +25,10 @@ def ladder(name: str, value: Any, rungs: Sequence[Any]) -> Any:
 
 
 def menu(name: str, options: Sequence[Any]) -> Any:
-    """One of several named choices; the first is the default."""
-    return widgets.Dropdown(options=list(options), description=name, **_look())
+    """One of several named choices; the first is the default. Buttons, since JupyterLab takes a dropdown's keys."""
+    return widgets.ToggleButtons(
+        options=list(options), description=name, style={"description_width": "initial", "button_width": "auto"}
+    )
 
 
 def switch(name: str, value: bool = False) -> Any:

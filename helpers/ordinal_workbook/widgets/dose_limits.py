@@ -57,4 +57,9 @@ class DoseLimits(Explorer):
         for ax in axes:
             ax.axvline(dose, color=SERIES[1])
         held = np.interp(dose, _DOSES, both_hold)
-        return f"<b>Largest dose: {dose:.0f} mg/kg per day.</b> There, both limits hold with probability {held:.0%}."
+        nonlive, malformed = (np.interp(dose, _DOSES, risk.mean(axis=1)) for risk in self._risks[:2])
+        tighter = "non-live" if nonlive / values.nonlive > malformed / values.malformed else "malformation"
+        return (
+            f"<b>Largest dose: {dose:.0f} mg/kg per day</b>, set by the {tighter} limit. "
+            f"There, both limits hold with probability {held:.0%}."
+        )

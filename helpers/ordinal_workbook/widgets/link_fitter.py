@@ -56,11 +56,13 @@ class LinkFitter(Explorer):
         legend_below(latent, keys)
 
     def draw(self, axes: list[Axes], values: Values) -> str:
-        link, cuts = LINKS[values.link], [values.t1, values.t2, values.t3]
-        probabilities = arm_probabilities(link, np.array(cuts), values.beta)
-        for ax, shares, mean, color in zip(axes[1:], probabilities, [0, values.beta], SERIES, strict=False):
+        link, best = LINKS[values.link], self._best[values.link]
+        chosen, peak = [values.beta, values.t1, values.t2, values.t3], [*best.coef, *best.cutpoints]
+        beta, *cuts = peak if np.allclose(chosen, peak, rtol=0, atol=0.05) else chosen  # sliders move in tenths
+        probabilities = arm_probabilities(link, np.array(cuts), beta)
+        for ax, shares, mean, color in zip(axes[1:], probabilities, [0, beta], SERIES, strict=False):
             axes[0].plot(_Z, np.exp(link.log_density(_Z - mean)), color=color, linestyle="-" if ax is axes[1] else "--")
             ax.plot(shares, "D", color=color, markersize=10, markeredgecolor="white")
         cut_lines(axes[0], cuts)
         loglik = (self._counts * np.log(np.maximum(probabilities, 1e-300))).sum()
-        return f"Log-likelihood <b>{loglik:.1f}</b>. The best with this link is {self._best[values.link].loglik:.1f}."
+        return f"Log-likelihood <b>{loglik:.1f}</b>. The best with this link is {best.loglik:.1f}."

@@ -48,9 +48,9 @@ class Recovery(Explorer):
 
     def set_up(self, axes: list[Axes]) -> None:
         set_up_experiment(*axes[:2])
-        axes[2].set(xlim=(-4.2, 3.5), ylim=(-0.15, 3), yticks=np.add(_ROWS, 0.3), yticklabels=PARAMETERS)
-        axes[2].set_title("Recovered from what was seen")
-        marks = [key("truth", TRUTH), key("posterior", SERIES[4], linewidth=8), key("textbook chain", INK, linewidth=1)]
+        axes[2].set(xlim=(-4.6, 3.6), ylim=(-0.15, 3), yticks=np.add(_ROWS, 0.3), yticklabels=PARAMETERS)
+        axes[2].set_title("The posterior, from what was seen")
+        marks = [key("truth", TRUTH), key("95% interval", SERIES[0], linewidth=4), key("chain", INK, linewidth=1)]
         legend_below(axes[0], level_keys(THREE_LEVELS) + marks)
 
     def draw(self, axes: list[Axes], values: Values) -> str:
@@ -71,10 +71,10 @@ class Recovery(Explorer):
         return self._draw_chain(recovered) if values.textbook else _coverage(experiment.truth, limits)
 
     def _draw_chain(self, ax: Axes) -> str:
-        path = np.array(self._path[:: 1 + len(self._path) // 300] + self._path[-1:])
+        path = np.array(self._path[:: 1 + len(self._path) // 120] + self._path[-1:])
         for values, row in zip(path.T, _ROWS, strict=True):
             heights = row + np.linspace(0, 0.8, len(path))
-            ax.plot(values, heights, color=INK, linewidth=1, marker="o", markevery=[-1], zorder=4)
+            ax.plot(values, heights, color=INK, linewidth=0.6, alpha=0.7, marker="o", markevery=[-1])
         now = ", ".join(f"{name} = {value:.2f}" for name, value in zip(PARAMETERS, path[-1], strict=True))
         return f"Sweep {len(self._path) - 1:,} of {_SWEEPS:,}: {now}. Each trail runs up from the start to the dot."
 

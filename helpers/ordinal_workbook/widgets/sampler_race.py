@@ -55,10 +55,10 @@ class SamplerRace(Explorer):
     def draw(self, axes: list[Axes], values: Values) -> str:
         for ax, path, color in zip(axes, self._paths, SERIES, strict=False):
             ax.plot(path, color=color, linewidth=0.8)
-        if len(self._paths[0]) < _SWEEPS:
-            return f"Sweep {len(self._paths[0])} of {_SWEEPS}. " + "Press Run to finish the race." * (
-                not values.running
-            )
-        effective = diagnose(np.array(self._paths).T[None]).ess
-        scores = "; ".join(f"{name}: <b>{ess:.0f}</b>" for name, ess in zip(_RUNNERS, effective, strict=True))
-        return f"Effective draws from {_SWEEPS} sweeps. {scores}."
+        paths = np.array(self._paths)
+        steps = ", ".join(f"{step:.2f}" for step in np.abs(np.diff(paths)).mean(axis=1))
+        if paths.shape[1] < _SWEEPS:
+            return f"Mean step, in sd: <b>{steps}</b>. " + "Press Run to finish the race." * (not values.running)
+        # An ESS that small cannot be measured from so short a run.
+        scores = ", ".join("under 20" if ess < 20 else f"{ess:.0f}" for ess in diagnose(paths.T[None]).ess)
+        return f"Mean step, in sd: <b>{steps}</b>. Effective draws from {_SWEEPS} sweeps: <b>{scores}</b>."

@@ -17,11 +17,11 @@ class TruncatedDensity(Explorer):
     panels = 3
 
     def make_controls(self) -> dict[str, Any]:
-        return {"mean": slider("mean βx", -0.5, -6, 6, 0.1), **cutpoint_sliders(-1.5, -0.5)}
+        return {"mean": slider("mean βx", -0.5, -4.5, 4.5, 0.1), **cutpoint_sliders(-1.5, -0.5)}
 
     def set_up(self, axes: list[Axes]) -> None:
         for level, ax in enumerate(axes):
-            ax.set(xlim=(-6, 6), ylim=(0, 2.5))
+            ax.set(xlim=(-6, 6), ylim=(0, 2.8))
             label(ax, "latent response z", "" if level else "density", f"z, given y = {level}")
         legend_below(axes[0], [key("z before y is known", MUTED)])
 
@@ -31,10 +31,12 @@ class TruncatedDensity(Explorer):
             log_areas = PROBIT.log_between(edges[:-1] - values.mean, edges[1:] - values.mean)
         everywhere = np.linspace(-6, 6, 120)
         for level, (ax, color) in enumerate(zip(axes, level_colors(3), strict=True)):
-            z = np.linspace(*np.clip(edges[level : level + 2], -6, 6), 200)
+            z = np.linspace(max(edges[level], -6), min(edges[level + 1], 6), 200)
             density = np.exp(PROBIT.log_density(z - values.mean) - log_areas[level])
-            ax.fill([z[0], *z, z[-1]], [0, *density, 0], color=color, linewidth=0)
+            ax.fill([z[0], *z, z[-1]], [0, *np.minimum(density, 2.5), 0], color=color, linewidth=0)
             ax.plot(everywhere, np.exp(PROBIT.log_density(everywhere - values.mean)), color=MUTED)
             cut_lines(ax, [values.t1, values.t2])
-        chances = ", ".join(f"level {level}: {np.exp(log_area):.2g}" for level, log_area in enumerate(log_areas))
-        return f"The chance that a plain normal draw lands in each interval is, for {chances}."
+        rarest = int(np.argmin(log_areas))
+        return (
+            f"A plain normal draw lands in level {rarest}'s interval once in {np.exp(-log_areas[rarest]):,.0f} tries."
+        )

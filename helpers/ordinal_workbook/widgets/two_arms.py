@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..inference.fit import Fit, fit
 from ..models.links import Link
 from ..tables.wide import stack_counts
 
 
-def fit_arms(counts: Floats, link: str = "logit") -> Fit:
+def fit_arms(counts: Ints, link: str = "logit") -> Fit:
     """One slope for the second row of `counts` against the first."""
     table = pd.DataFrame(counts).assign(treat=[0, 1])
     return fit("outcome ~ treat", stack_counts(table, range(counts.shape[1])), weights="count", link=link)
