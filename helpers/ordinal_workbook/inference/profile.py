@@ -36,16 +36,20 @@ def edge(
     likelihood: Likelihood, summit: Summit, drop: float, height: Height, heading: Heading, others: Sequence[Floats] = ()
 ) -> Edge:
     """Search from the summit, and from any `others` among the plausible points."""
-    found, failed = [], []
+    found = []
     for start in [summit.point, *others]:
         point = farthest(likelihood, summit, drop, heading, start)
         if point is not None and height(point) >= height(start):
             found.append(Edge(point, settled=True))
         else:
-            failed.append(start)
-    if failed:
-        found.append(_InnerSearch(likelihood, summit, drop, height, heading, max(failed, key=height)).run())
-    return max(found, key=lambda candidate: (candidate.endless, height(candidate.point)))
+            found.append(_InnerSearch(likelihood, summit, drop, height, heading, start).run())
+        if found[-1].endless:
+            break
+    best = max(found, key=lambda candidate: (candidate.endless, height(candidate.point)))
+    # A search that did not settle is confirmed by one that did, if they reached the same height.
+    margin = 1e-3 * (height(best.point) - height(summit.point))
+    confirmed = any(other.settled and height(other.point) > height(best.point) - margin for other in found)
+    return best._replace(settled=best.settled or confirmed)
 
 
 def farthest(
