@@ -44,10 +44,8 @@ def judge_sweep(answer: Answer, rng: Generator) -> None:
     variance = 1 / (_X @ _X + 1 / 10)
     if not is_even(stats.norm.cdf(beta, variance * (z @ _X), np.sqrt(variance))):
         raise Mistake(
-            (
-                f"The beta and the z that you return do not belong together. {stale} Check also that the "
-                "call is `sample_beta(z, x, rng)`, in that order."
-            )
+            f"The beta and the z that you return do not belong together. {stale} Check also that the "
+            "call is `sample_beta(z, x, rng)`, in that order."
         )
     (low_1, high_1), (low_2, high_2) = _gaps(z)
     if not is_even(np.append((t1 - low_1) / (high_1 - low_1), (t2 - low_2) / (high_2 - low_2))):

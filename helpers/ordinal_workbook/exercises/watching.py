@@ -56,10 +56,8 @@ class Watched:
         result = self._timed(lent)
         if any(_is_data(old) and _differs(old, new) for old, new in zip(arguments, lent, strict=True)):
             raise Mistake(
-                (
-                    "Your function overwrites its input, and a caller may still need it. Make "
-                    "a new array: `z = z + 1`, not `z += 1`."
-                )
+                "Your function overwrites its input, and a caller may still need it. Make "
+                "a new array: `z = z + 1`, not `z += 1`."
             )
         if result is None:
             raise Mistake("Your function returned nothing. Does it end with `return`?")

@@ -40,7 +40,8 @@ def figures(value: float, digits: int = 4) -> str:
         return f"{value + 0:g}"
     if not 1e-4 <= abs(value) < 1e9:
         return f"{value:.{digits - 2}e}"
-    decimals = 0 if value == round(value) else digits - 1 - math.floor(math.log10(abs(value)))
+    power = int(f"{value:.{digits - 1}e}".partition("e")[2])  # once rounded: 0.009999 becomes 0.0100
+    decimals = 0 if value == round(value) else digits - 1 - power
     return f"{value:,.{max(0, decimals)}f}"
 
 

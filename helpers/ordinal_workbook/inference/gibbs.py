@@ -10,10 +10,8 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
 from ..errors import DataError, listed
-from ..models.links import PROBIT
-from ..models.model import Model
-from ..models.units import Ruler, Units
 from ..progress import progress
+from ..samplers.grid import TEXTBOOK_UNITS
 from ..samplers.textbook import State, chain
 from ..tables.observations import observe
 from ..threads import one_thread
@@ -54,9 +52,8 @@ def as_posterior(draws: ArrayLike, x: ArrayLike, y: ArrayLike, levels: Sequence[
     """Wrap draws of (beta, t1, t2), shaped (chain, draw, 3), so that `summary`, `predict` and `safe_dose` work."""
     x, y = _checked(x, y)
     data = observe("y ~ x", pd.DataFrame({"x": x, "y": pd.Categorical.from_codes(y, levels, ordered=True)}))
-    units = Units(Model(PROBIT, "cumulative", cuts=2, by_cut=[False]), Ruler.plain(1), Ruler.plain(0))
     points = np.asarray(draws, dtype=float)
-    posterior = Posterior(Problem(data, units), points, list(State._fields), "N(0, variance 10) on beta")
+    posterior = Posterior(Problem(data, TEXTBOOK_UNITS), points, list(State._fields), "N(0, variance 10) on beta")
     posterior.notes += posterior.doubts
     return posterior
 

@@ -86,6 +86,6 @@ class GoodnessOfFit(Displayed):
 
     def blocks(self) -> list[Block]:
         if len(self._observed) > _MOST_ROWS_SHOWN:
-            return [self.verdict, "The counts are in .observed and .expected."]
+            return [self.verdict, f"The table has {len(self._observed):,} rows, too many to show."]
         cells = self.observed.map("{:,.0f}".format) + self.expected.map(" ({:,.1f})".format)
         return [self.verdict, "Observed counts, with the model's expected counts in brackets:", cells]

@@ -94,7 +94,9 @@ class SafeDose(Displayed):
             lines = [f"Largest {axis.name} with {wanted}: {figures(self.dose, 3)}.", f"At that dose {risks}."]
         if self.whole_range:
             lines.append("The limits hold over the whole tested range, so this is simply the highest dose tested.")
-        if isinstance(result, Posterior):
+        if isinstance(result, Posterior) and not self.by_draw.any():
+            lines.append("No posterior draw allows any dose.")
+        elif isinstance(result, Posterior):
             low, median, high = (figures(dose, 3) for dose in np.quantile(self.by_draw, [0.025, 0.5, 0.975]))
             lines.append(
                 f"Draw by draw, the largest dose has median {median} and 95% interval {low} to {high}; "

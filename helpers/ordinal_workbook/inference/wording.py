@@ -14,12 +14,12 @@ _MOST_SENTENCES = 12
 
 def equation(problem: Problem) -> str:
     model, outcome = problem.model, problem.data.outcome
-    event = f"{outcome} ≤ j" if model.family == "cumulative" else f"{outcome} = j | {outcome} ≥ j"
+    event = f"{outcome} ≤ ℓ_j" if model.family == "cumulative" else f"{outcome} = ℓ_j | {outcome} ≥ ℓ_j"
     bound = "t_j − x·β_j" if model.by_cut.any() else "t_j − x·β"
     if model.has_scale:
         bound = f"({bound}) / s, where log s depends on {listed(problem.data.scale.variables)}"
     order = " < ".join(map(str, problem.data.levels.declared))
-    return f"{model.link.name} P({event}) = {bound}. Levels: {order}."
+    return f"{model.link.name} P({event}) = {bound}. Levels ℓ_j: {order}."
 
 
 def effects(problem: Problem, estimates: Floats, clear: Floats) -> list[str]:

@@ -5,12 +5,20 @@ from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Polygon
 
 from ..arrays import Floats, Ints
-from .style import INK, level_colors
+from .style import INK, level_colors, strokes
 
 THREE_LEVELS = ["level 0", "level 1", "level 2"]
+_DASHED = {"color": INK, "linestyle": "--", "linewidth": 1}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def area(ax: Axes, x: Floats, heights: Floats, color: str, base: float = 0) -> None:
+    """Shade between a curve and its base, leaving the axes' limits as they are, which saves most of the time."""
+    outline = np.column_stack([[x[0], *x, x[-1]], base + np.pad(heights, 1)])
+    ax.add_artist(Polygon(outline, color=color, linewidth=0))
 
 
 def latent_density(ax: Axes, density: Callable[[Floats], Floats], cuts: Sequence[float]) -> None:
@@ -19,7 +27,7 @@ def latent_density(ax: Axes, density: Callable[[Floats], Floats], cuts: Sequence
     edges = np.clip([left, *cuts, right], left, right)
     for (low, high), color in zip(pairwise(edges), level_colors(len(cuts) + 1), strict=True):
         z = np.linspace(low, high, 120)
-        ax.fill([low, *z, high], [0, *density(z), 0], color=color, linewidth=0)
+        area(ax, z, density(z), color)
     cut_lines(ax, cuts)
 
 
@@ -29,7 +37,7 @@ def cut_name(number: int) -> str:
 
 def cut_lines(ax: Axes, cuts: Sequence[float]) -> None:
     """A named vertical line at each cutpoint."""
-    ax.vlines(cuts, 0, 0.9, transform=ax.get_xaxis_transform(), color=INK, linestyle="--", linewidth=1)
+    strokes(ax, (cuts, cuts), (0, 0.9), transform=ax.get_xaxis_transform(), **_DASHED)
     for name, place in _names(cuts, room=0.055 * np.ptp(ax.get_xlim())):
         ax.text(place, 0.92, name, transform=ax.get_xaxis_transform(), ha="center", clip_on=True)
 
@@ -41,7 +49,7 @@ def latent_scatter(ax: Axes, x: Floats, z: Floats, y: Ints, beta: float, cuts: S
         ax.plot((x + jitter)[y == level], z[y == level], ".", color=color, markersize=5 if len(x) < 600 else 2.5)
     ends = np.array([x.min(), x.max()])
     ax.plot(ends, beta * ends, color=INK)
-    ax.hlines(cuts, 0, 0.93, transform=ax.get_yaxis_transform(), color=INK, linestyle="--", linewidth=1)
+    strokes(ax, (0, 0.93), (cuts, cuts), transform=ax.get_yaxis_transform(), **_DASHED)
     for name, place in _names(cuts, room=0.8):
         ax.text(0.94, place, name, transform=ax.get_yaxis_transform(), va="center")
 

@@ -31,11 +31,14 @@ def add_panels(sheet: Figure, panels: Panels, height: int, **options: Any) -> li
     return list(sheet.subplots(1, len(widths), width_ratios=widths, squeeze=False, **options)[0])
 
 
-def image_tag(canvas: FigureCanvasAgg, alt: str, compression: int = 6) -> str:
-    """The canvas's pixels as a self-contained HTML image."""
+def image_tag(canvas: FigureCanvasAgg, alt: str, quick: bool = False) -> str:
+    """The canvas's pixels as a self-contained HTML image. A `quick` one has 256 colours, and is a third the size."""
     png = io.BytesIO()
     pixels = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
-    pixels.convert("RGB").save(png, "png", compress_level=compression)
+    if quick:
+        pixels.quantize().save(png, "png", compress_level=1)
+    else:
+        pixels.convert("RGB").save(png, "png")
     source = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
     return f'<img alt="{html.escape(alt)}" src="{source}" style="max-width:100%">'
 

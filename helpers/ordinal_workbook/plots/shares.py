@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
-from .style import INK, level_colors, literal
+from .style import INK, level_colors, literal, strokes
 
 
 def percent_axis(ax: Axes, top: float = 1.0) -> None:
@@ -46,10 +46,10 @@ def observed_shares(ax: Axes, x: ArrayLike, counts: ArrayLike, show: Sequence[in
     shares, extra = counts / totals, 1.96**2 / totals
     centres = (shares + extra / 2) / (1 + extra)
     margins = np.sqrt(extra * shares * (1 - shares) + extra**2 / 4) / (1 + extra)
-    shown = _shown(counts.shape[1], show)
+    lower, upper, shown = centres - margins, centres + margins, _shown(counts.shape[1], show)
     for place, (level, color) in enumerate(shown):
         beside = np.asarray(x) + 0.01 * np.ptp(x) * (place - (len(shown) - 1) / 2)  # so that no bar hides another
-        ax.vlines(beside, (centres - margins)[:, level], (centres + margins)[:, level], color=color, linewidth=1.2)
+        strokes(ax, (beside, beside), (lower[:, level], upper[:, level]), color=color, linewidth=1.2)
         ax.plot(beside, shares[:, level], "o", color=color, markeredgecolor="white", markersize=8, zorder=3)
 
 

@@ -70,6 +70,12 @@ def key(name: str, color: str, **style: Any) -> Artist:
     return Line2D([], [], color=color, label=name, **style)
 
 
+def strokes(ax: Axes, xs: tuple[Any, Any], ys: tuple[Any, Any], **style: Any) -> None:
+    """Straight strokes from (xs[0], ys[0]) to (xs[1], ys[1]), as one broken line: far quicker than `vlines`."""
+    ends = np.column_stack(np.broadcast_arrays(*xs, np.nan, *ys, np.nan))
+    ax.plot(ends[:, :3].ravel(), ends[:, 3:].ravel(), solid_capstyle="butt", **style)
+
+
 def label(ax: Axes, x: str, y: str, title: str = "") -> None:
     """Name both axes and, if wanted, the panel."""
     ax.set_xlabel(x)

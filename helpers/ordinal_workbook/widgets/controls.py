@@ -9,6 +9,8 @@ import traitlets
 
 from ..plots.latent import cut_name
 
+BUTTON = {"width": "auto", "min_width": "100px"}
+
 
 def _look() -> dict[str, Any]:
     return {"style": {"description_width": "initial"}, "layout": {"width": "274px"}}
@@ -42,13 +44,13 @@ class Counter(widgets.Button):
     value = traitlets.Int(0)
 
     def __init__(self, name: str) -> None:
-        super().__init__(description=name)
+        super().__init__(description=name, layout=BUTTON)
         self.on_click(lambda _: self.set_trait("value", self.value + 1))
 
 
 def run_button() -> Any:
     """Starts an animation, and stops it. An explorer must name it "running"."""
-    button = widgets.ToggleButton(description="Run", icon="play")
+    button = widgets.ToggleButton(description="Run", icon="play", layout=BUTTON)
     widgets.dlink((button, "value"), (button, "description"), lambda running: "Stop" if running else "Run")
     widgets.dlink((button, "value"), (button, "icon"), lambda running: "stop" if running else "play")
     return button

@@ -14,6 +14,7 @@ from matplotlib.axes import Axes
 
 from ..plots.picture import Panels, image_tag
 from .canvas import LiveCanvas
+from .controls import BUTTON
 
 Values = SimpleNamespace
 SECONDS_BETWEEN_FRAMES = 0.03
@@ -37,7 +38,7 @@ class Explorer(ABC):
         self._changing = False
         self._animation: asyncio.Task[None] | None = None
         self.screen = widgets.HTML()
-        self.reset_button = widgets.Button(description="Reset")
+        self.reset_button = widgets.Button(description="Reset", layout=BUTTON)
         self.reset_button.on_click(lambda _: self.reset())
         for name, control in self.controls.items():
             control.observe(lambda _, name=name: self._moved(name), "value")
@@ -110,7 +111,7 @@ class Explorer(ABC):
 
     def _paint(self) -> None:
         readout = self._canvas.paint(lambda axes: self.draw(axes, self.values))
-        picture = image_tag(self._canvas, self.alt, compression=1)
+        picture = image_tag(self._canvas, self.alt, quick=True)
         self.screen.value = f'{picture}<div style="font-size:15px;line-height:1.45;max-width:840px">{readout}</div>'
 
     def _ipython_display_(self) -> None:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from ..inference.benchmark_dose import benchmark_dose
 from ..inference.fit import fit
 from ..plots.shares import observed_shares, percent_axis, share_curves
-from ..plots.style import INK, SERIES, key, label, legend_below
+from ..plots.style import INK, MUTED, SERIES, key, label, legend_below, strokes
 from .controls import menu, slider
 from .explorer import Explorer, Values
 from .mice import DOSE_LABEL, doses_frame, mouse_model, mouse_table
@@ -19,7 +19,6 @@ _CURVES = {"logit in dose": "Concentration", "logit in dose²": "I(Concentration
 
 class ExtraRisk(Explorer):
     alt = "The non-live risk curve rises from its background. A chosen extra risk gives a dose and its lower limit."
-    panels = 1
     height = 340
 
     def __init__(self) -> None:
@@ -37,23 +36,28 @@ class ExtraRisk(Explorer):
         }
 
     def set_up(self, axes: list[Axes]) -> None:
-        (ax,), table = axes, mouse_table().iloc[:4]
-        observed_shares(ax, table.index, table, show=[0])
-        ax.set_xlim(-10, _DOSES[-1])
-        percent_axis(ax, 0.2)
-        label(ax, DOSE_LABEL, "non-live risk")
+        (risk, extra), table = axes, mouse_table().iloc[:4]
+        observed_shares(risk, table.index, table, show=[0])
+        for (name, curves), linestyle in zip(self._curves.items(), ["-", "-."], strict=True):
+            nonlive = curves[:, 0]
+            extra.plot(_DOSES, (nonlive - nonlive[0]) / (1 - nonlive[0]), linestyle, color=MUTED, label=name)
+        extra.legend(loc="upper left")
+        for ax, top, quantity in [(risk, 0.2, "non-live risk"), (extra, 0.14, "extra risk")]:
+            ax.set_xlim(-10, _DOSES[-1])
+            percent_axis(ax, top)
+            label(ax, DOSE_LABEL, quantity)
         lower = key("lower limit", SERIES[1], linestyle="--")
-        legend_below(ax, [key("background, and target", INK, linestyle=":"), key("benchmark dose", SERIES[1]), lower])
+        legend_below(risk, [key("background, and target", INK, linestyle=":"), key("benchmark dose", SERIES[1]), lower])
 
     def draw(self, axes: list[Axes], values: Values) -> str:
-        (ax,), curves = axes, self._curves[values.curve]
         result = benchmark_dose(self._fits[values.curve], "Nonlive", values.extra, values.effect)
-        background = curves[0, 0]
-        target = background + values.extra * (1 - background)
-        share_curves(ax, _DOSES, curves, show=[0])
-        ax.hlines([background, target], 0, _DOSES[-1], color=INK, linestyle=":", linewidth=1.2)
-        ax.vlines(np.array([result.dose, result.lower]), 0, target, color=SERIES[1], linestyle=["-", "--"])
+        target = result.background + values.extra * (1 - result.background)
+        share_curves(axes[0], _DOSES, self._curves[values.curve], show=[0])
+        for ax, heights in zip(axes, [(result.background, target), (0, values.extra)], strict=True):
+            strokes(ax, (0, _DOSES[-1]), (heights, heights), color=INK, linestyle=":", linewidth=1.2)
+            for dose, linestyle in [(result.dose, "-"), (result.lower, "--")]:
+                strokes(ax, (dose, dose), (0, heights[1]), color=SERIES[1], linestyle=linestyle)
         return (
-            f"The risk rises from {background:.1%} to {target:.1%} at a benchmark dose of <b>{result.dose:.0f}</b>, "
-            f"with a lower limit of <b>{result.lower:.0f}</b> mg/kg per day."
+            f"The risk rises from {result.background:.1%} to {target:.1%} at a benchmark dose of "
+            f"<b>{result.dose:.0f}</b>, with a lower limit of <b>{result.lower:.0f}</b> mg/kg per day."
         )

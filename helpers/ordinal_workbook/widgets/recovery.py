@@ -8,15 +8,15 @@ from matplotlib.axes import Axes
 
 from ..arrays import Floats
 from ..plots.draws import PARAMETERS
-from ..plots.latent import THREE_LEVELS
-from ..plots.style import INK, SERIES, TRUTH, key, legend_below, level_keys
+from ..plots.latent import THREE_LEVELS, area
+from ..plots.style import INK, SERIES, TRUTH, key, legend_below, level_keys, strokes
 from ..samplers.textbook import State, chain
 from .controls import run_button, switch
 from .experiment import Experiment, experiment_controls, set_up_experiment
 from .explorer import Explorer, Values
 
 _START, _SWEEPS, _SWEEPS_A_FRAME = State(0.0, -1.0, 1.0), 3000, 15
-_ROWS = (2, 1, 0)
+_ROWS = np.array([2, 1, 0])
 
 
 class Recovery(Explorer):
@@ -48,7 +48,7 @@ class Recovery(Explorer):
 
     def set_up(self, axes: list[Axes]) -> None:
         set_up_experiment(*axes[:2])
-        axes[2].set(xlim=(-4.6, 3.6), ylim=(-0.15, 3), yticks=np.add(_ROWS, 0.3), yticklabels=PARAMETERS)
+        axes[2].set(xlim=(-4.6, 3.6), ylim=(-0.15, 3), yticks=_ROWS + 0.3, yticklabels=PARAMETERS)
         axes[2].set_title("The posterior, from what was seen")
         marks = [key("truth", TRUTH), key("95% interval", SERIES[0], linewidth=4), key("chain", INK, linewidth=1)]
         legend_below(axes[0], level_keys(THREE_LEVELS) + marks)
@@ -56,7 +56,7 @@ class Recovery(Explorer):
     def draw(self, axes: list[Axes], values: Values) -> str:
         experiment, recovered = self._experiment, axes[2]
         experiment.draw(*axes[:2])
-        recovered.vlines(experiment.truth, np.subtract(_ROWS, 0.1), np.add(_ROWS, 0.88), color=TRUTH, zorder=3)
+        strokes(recovered, (experiment.truth, experiment.truth), (_ROWS - 0.1, _ROWS + 0.88), color=TRUTH, zorder=3)
         if self._posterior is None:
             empty = " or ".join(f"level {level}" for level in experiment.empty_levels)
             return (
@@ -66,8 +66,8 @@ class Recovery(Explorer):
         limits = np.quantile(self._posterior, [0.025, 0.975], axis=0)
         for draws, row in zip(self._posterior.T, _ROWS, strict=True):
             heights, edges = np.histogram(draws, 24)
-            recovered.stairs(row + 0.8 * heights / heights.max(), edges, baseline=row, fill=True, color=SERIES[4])
-        recovered.hlines(_ROWS, *limits, color=SERIES[0], linewidth=4)
+            area(recovered, edges.repeat(2)[1:-1], 0.8 * heights.repeat(2) / heights.max(), SERIES[4], base=row)
+        strokes(recovered, (limits[0], limits[1]), (_ROWS, _ROWS), color=SERIES[0], linewidth=4)
         return self._draw_chain(recovered) if values.textbook else _coverage(experiment.truth, limits)
 
     def _draw_chain(self, ax: Axes) -> str:

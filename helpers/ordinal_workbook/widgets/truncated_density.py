@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..models.links import PROBIT
-from ..plots.latent import cut_lines
+from ..plots.latent import area, cut_lines
 from ..plots.style import MUTED, key, label, legend_below, level_colors
 from .controls import cutpoint_sliders, slider
 from .explorer import Explorer, Values
@@ -33,7 +33,7 @@ class TruncatedDensity(Explorer):
         for level, (ax, color) in enumerate(zip(axes, level_colors(3), strict=True)):
             z = np.linspace(max(edges[level], -6), min(edges[level + 1], 6), 200)
             density = np.exp(PROBIT.log_density(z - values.mean) - log_areas[level])
-            ax.fill([z[0], *z, z[-1]], [0, *np.minimum(density, 2.5), 0], color=color, linewidth=0)
+            area(ax, z, np.minimum(density, 2.5), color)
             ax.plot(everywhere, np.exp(PROBIT.log_density(everywhere - values.mean)), color=MUTED)
             cut_lines(ax, [values.t1, values.t2])
         rarest = int(np.argmin(log_areas))
