@@ -90,7 +90,7 @@ for i, (name, draws) in enumerate({"beta": beta, "t1": t1, "t2": t2}.items()):
     print(f"R-hat {r_hat[i]:.3f}, ESS {ess[i]:.0f}")
 
 # %% [markdown]
-# It took 1.4 million sweeps to get an ESS of several hundred. But R-hat is under 1.01, and each mean is within a Monte Carlo error or two of the exact one, so the computation is sound.
+# It took 1.4 million sweeps to get an ESS of several hundred. But R-hat is under 1.01, and each mean is within a Monte Carlo error or two of the exact one, so the computation is sound. (Your own functions may give other digits. If R-hat is a shade over, raise the 35.)
 
 # %%
 ask("tiny_slope")

@@ -3,7 +3,7 @@
 #
 # You have a table, and one thing in it is a grade, a rating or a stage. Its values, called **levels**, have an order but no unit: none, mild, severe. What moves it up or down, and by how much?
 #
-# You need no earlier lesson. The form takes about **5 minutes**. In 20 more you will learn to:
+# You need no earlier lesson. The form takes five minutes, and in about **25 minutes** you will also learn to:
 #
 # - read its report, and act on a failed check;
 # - do the same analysis in a few lines of code.
