@@ -25,10 +25,10 @@ def seconds(exercise: Exercise, answer: Answer) -> float:
     return time.perf_counter() - started
 
 
-def is_rejected(name: str, seed: int) -> bool:
+def rejections(name: str, seeds: range) -> int:
     exercise = declared(Exercise)[name]
     answers = [exercise.solution, *RIGHT[name]]
-    return judge(exercise, answers[seed % len(answers)], seed).status != "right"
+    return sum(judge(exercise, answers[seed % len(answers)], seed).status != "right" for seed in seeds)
 
 
 def main(seeds: int) -> None:
@@ -39,7 +39,8 @@ def main(seeds: int) -> None:
     print("\n| exercise | seeds | right answers rejected |\n| --- | --- | --- |")
     for name, exercise in exercises.items():
         if "rng" in inspect.signature(exercise.solution).parameters:
-            rejected = sum(Parallel(n_jobs=-1)(delayed(is_rejected)(name, seed) for seed in range(seeds)))
+            halves = range(0, seeds, 2), range(1, seeds, 2)
+            rejected = sum(Parallel(n_jobs=2)(delayed(rejections)(name, half) for half in halves))
             print(f"| {name} | {seeds:,} | {rejected} |", flush=True)
 
 

@@ -12,6 +12,7 @@ import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from io import BytesIO
 from multiprocessing import get_context
 
 import numpy as np
@@ -28,9 +29,12 @@ def calls() -> None:
     fit, posterior = ow.fit("y ~ .", large), ow.sample("y ~ .", small, seed=1)
     mouse_fit = ow.fit(DOSE, table, weights="count", link="probit")
     mouse_posterior = ow.sample(DOSE, table, weights="count", link="probit", seed=1)
+    csv = simulated(1_000_000, 10).round(3).to_csv(index=False).encode()
     work = {
         "start Python and `import ordinal_workbook`": lambda: python("import ordinal_workbook"),
         "the same for pandas and scipy.special alone": lambda: python("import pandas, scipy.special"),
+        "`read_table`, a CSV of 1,000,000 x 11": lambda: ow.read_table(BytesIO(csv)),
+        "the same by `pandas.read_csv`, with no checks": lambda: pd.read_csv(BytesIO(csv)),
         "`predict`, 100,000 x 10": lambda: fit.predict(large),
         "`bands`, 100,000 x 10": lambda: fit.bands(large),
         "`confint`, 100,000 x 10": fit.confint,

@@ -112,6 +112,7 @@ WRONG = {
         ("clipping", latent(lambda m, low, high, rng: np.clip(rng.normal(m), low, high))),
         ("mean is 0", latent(lambda m, low, high, rng: by_scipy(0 * m, low, high, rng))),
         ("wrong sign", latent(lambda m, low, high, rng: by_scipy(-m, low, high, rng))),
+        ("expected", latent(lambda m, low, high, rng: by_scipy(m + 0.2, low, high, rng))),
         ("tails", latent(by_plain_inversion)),
         ("tails", latent(lambda *arguments: by_plain_inversion(*arguments, floor=1e-12))),
         ("never ends", latent(by_rejection)),

@@ -52,7 +52,7 @@ def _beta_laws(z: Floats, x: Floats, prior: float = 10.0) -> tuple[Any, dict[str
         "You squared the prior variance, as if it were a standard deviation.": law(squares + prior**-2),
         "You took the square root of the prior variance. Use it as it is.": law(squares + prior**-0.5),
         "Your function always uses a prior variance of 10. Use the `prior_variance` argument.": law(squares + 0.1),
-        "You used (Σx)². Square each x first, then add: `x @ x`.": law(x.sum() ** 2 + 1 / prior),
+        "You used (Σx)². Square each x first, then add: `x @ x`.": law(float(x.sum()) ** 2 + 1 / prior),
         "You averaged x² where the formula adds it up.": law(squares / len(x) + 1 / prior),
         "The mean should be Σxz multiplied by the variance V.": stats.norm(x @ z, sd),
         "The standard deviation is √V, where V = 1 / (Σx² + 1 / prior_variance). You left out the `1 /`.": stats.norm(

@@ -47,8 +47,9 @@ class LatentCase:
 def judge_latent(answer: Answer, rng: Generator) -> None:
     y = rng.permutation(np.arange(300) % 3)
     ordinary = [
-        (LatentCase(y, rng.uniform(-1.2, 1.8, 300), -0.9, -0.8, 1.1), 6),
-        (LatentCase(y, rng.uniform(0.2, 1.4, 300), 1.7, 1.2, 1.7), 3),
+        (LatentCase(y, rng.uniform(-1.2, 1.8, 300), -0.9, -0.8, 1.1), 4),
+        (LatentCase(y, rng.uniform(0.2, 1.4, 300), 1.7, 1.2, 1.7), 2),
+        (LatentCase(y, 1 + 4 * y + rng.uniform(-0.3, 0.3, 300), 1.3, 3.9, 9.1), 4),  # barely truncated
     ]
     for case, calls in ordinary:
         if not case.is_right(z := case.draws(answer, calls, rng)):

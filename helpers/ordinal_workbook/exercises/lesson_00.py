@@ -9,7 +9,7 @@ from .comparing import expect
 from .exercise import Answer, Exercise, Question
 
 
-def mean_score(counts: Ints, codes: Floats) -> float:
+def mean_score(counts: Ints, codes: Ints) -> float:
     return float((counts * codes).sum() / counts.sum())
 
 
@@ -19,7 +19,7 @@ def judge_mean_score(answer: Answer, rng: Generator) -> None:
             "That is the total score. Divide it by the number of patients.": counts @ codes,
             "You divided by the number of levels. Divide by the number of patients.": counts @ codes / 3,
             "That is the mean of the codes. Weight each code by its count.": codes.mean(),
-            "You scored the levels 0, 1, 2. Use the `codes` that are passed in.": mean_score(counts, np.arange(3.0)),
+            "You scored the levels 0, 1, 2. Use the `codes` that are passed in.": counts @ [0, 1, 2] / counts.sum(),
         }
         expect(answer(counts, codes), mean_score(counts, codes), f"counts {counts} and codes {codes}", slips)
 

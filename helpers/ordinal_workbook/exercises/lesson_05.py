@@ -24,7 +24,7 @@ def judge_to_rows(answer: Answer, rng: Generator) -> None:
     x, y = (numbers(part) for part in parts(answer(_DOSES, _COUNTS), "x, y"))
     if x.shape == (_COUNTS.size,):
         raise Mistake("You made one row for each cell. Repeat each cell's row as many times as its count.")
-    x, y = numbers(x, (_COUNTS.sum(),)), numbers(y, (_COUNTS.sum(),))
+    x, y = (numbers(column, (int(_COUNTS.sum()),)) for column in (x, y))
     if set(y) != {0, 1, 2}:
         raise Mistake(f"Expected y to be coded 0, 1, 2, but it holds {np.unique(y).tolist()}. Return x first, then y.")
     if set(x) != set(_DOSES):

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import stats
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from .comparing import expect, numbers, parts
 from .exercise import Answer, Exercise, Question
 
@@ -30,7 +30,7 @@ def judge_risks(answer: Answer, rng: Generator) -> None:
         expect(seen, (nonlive, malformed), f"three draws and dose {dose:g}", slips)
 
 
-def largest_dose(doses: Floats, ok: Floats) -> float:
+def largest_dose(doses: Floats, ok: Bools) -> float:
     largest = np.nan
     for dose, passes in zip(doses, ok, strict=True):
         if not passes:

@@ -67,7 +67,8 @@ class SafeDose(Displayed):
     def by_draw(self) -> Floats:
         """The largest dose under each posterior draw on its own, with 0 for a draw that allows none."""
         grid, draws = self._axis.grid, len(self._axis.result.points)
-        doses, undecided, before = np.full(draws, grid[-1]), np.arange(draws), np.zeros(draws)
+        doses, undecided = np.full(draws, grid[-1]), np.arange(draws)
+        before: Floats = np.zeros(draws)
         for step, dose in enumerate(grid):
             here = np.log(self._ratios(self._axis.grid_part(step, step + 1), undecided).max(axis=(1, 2)) + 1e-300)
             crossed = here >= 0

@@ -41,14 +41,14 @@ def stacked_shares(ax: Axes, counts: pd.DataFrame) -> None:
 
 def observed_shares(ax: Axes, x: ArrayLike, counts: ArrayLike, show: Sequence[int] | None = None) -> None:
     """Each level's observed share at each x, with Wilson's 95% interval. `counts` has a row for each x."""
-    counts = np.asarray(counts, dtype=float)
+    x, counts = np.asarray(x), np.asarray(counts, dtype=float)
     totals = counts.sum(axis=1, keepdims=True)
     shares, extra = counts / totals, 1.96**2 / totals
     centres = (shares + extra / 2) / (1 + extra)
     margins = np.sqrt(extra * shares * (1 - shares) + extra**2 / 4) / (1 + extra)
     lower, upper, shown = centres - margins, centres + margins, _shown(counts.shape[1], show)
     for place, (level, color) in enumerate(shown):
-        beside = np.asarray(x) + 0.01 * np.ptp(x) * (place - (len(shown) - 1) / 2)  # so that no bar hides another
+        beside = x + 0.01 * np.ptp(x) * (place - (len(shown) - 1) / 2)  # so that no bar hides another
         strokes(ax, (beside, beside), (lower[:, level], upper[:, level]), color=color, linewidth=1.2)
         ax.plot(beside, shares[:, level], "o", color=color, markeredgecolor="white", markersize=8, zorder=3)
 

@@ -32,7 +32,9 @@ def data_section(source: Source, analysis: Analysis, predictors: list[Predictor]
     ]
     height = 125 + 26 * max(map(len, counts.values()))
     parts = [
-        paragraph(f"{figures(observed.counts.sum())} observations from {source.name}. {_layout(source, analysis)}"),
+        paragraph(
+            f"{figures(float(observed.counts.sum()))} observations from {source.name}. {_layout(source, analysis)}"
+        ),
         paragraph(f"The levels of {observed.outcome}, lowest first: {order}."),
         *map(caution, notes),
         *pictures([_panel(*item) for item in counts.items()], observed.levels.declared, height),

@@ -62,7 +62,7 @@ def observe(
     if cluster is not None and cluster not in columns:
         columns[cluster] = tidied(data[cluster]) if holds_text(data[cluster]) else data[cluster]  # IDs stay exact
     frame, counts, notes = _usable_rows(pd.DataFrame(columns, copy=False), weights)
-    y, coded, level_notes = code_outcome(frame[outcome], levels, counts.sum())
+    y, coded, level_notes = code_outcome(frame[outcome], levels, float(counts.sum()))
     for name in variables:
         if has_groups(frame[name]) and not has_groups(data[name]):
             notes += _check_text(frame[name], name in location.declared_groups + spread.declared_groups)

@@ -64,7 +64,7 @@ class Recovery(Explorer):
                 "model cannot be fitted. Raise n, move the cutpoints into the cloud of z, or press New data."
             )
         limits = np.quantile(self._posterior, [0.025, 0.975], axis=0)
-        for draws, row in zip(self._posterior.T, _ROWS, strict=True):
+        for draws, row in zip(self._posterior.T, _ROWS.tolist(), strict=True):
             heights, edges = np.histogram(draws, 24)
             area(recovered, edges.repeat(2)[1:-1], 0.8 * heights.repeat(2) / heights.max(), SERIES[4], base=row)
         strokes(recovered, (limits[0], limits[1]), (_ROWS, _ROWS), color=SERIES[0], linewidth=4)

@@ -32,7 +32,7 @@ class SamplerRace(Explorer):
         experiment = Experiment.chosen_by(Values(beta=-1.0, t1=-1.5, t2=-0.5, n=values.n, data=0))
         posterior, rng = experiment.posterior(_SWEEPS), np.random.default_rng(7)
         start = State(*posterior.mean(axis=0))
-        self._centre, self._sd = start.t1, posterior[:, 1].std()
+        self._centre, self._sd = start.t1, float(posterior[:, 1].std())
         gibbs = [chain(start, experiment.x, experiment.y, rng, step) for step in (sweep, repaired_sweep)]
         self._runners = [*gibbs, (State(*draw) for draw in posterior)]
         self._paths: list[list[float]] = [[] for _ in _RUNNERS]
