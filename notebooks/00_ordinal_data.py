@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Why not just average the scores?
+# # Lesson 0: why not just average the scores?
 #
 # Pain is none, mild or severe. A film gets one to five stars. It is tempting to number such answers and take the mean. This lesson shows how that goes wrong, and draws the picture that the rest of the workbook uses instead.
 #

@@ -287,4 +287,4 @@ ow.safe_dose(fast, {"Nonlive": 0.01, "Malformation": 0.05})
 #
 # Convergence shows that you solved the model. Only a comparison with the data shows whether it was the right model to solve.
 #
-# Next: [lesson 7](07_faster_mixing.ipynb) repairs the slow sampler, and [lesson 8](08_model_checking.ipynb) repairs the model.
+# Next: [lesson 7](07_faster_mixing.ipynb) repairs the slow sampler, and [lesson 8](08_model_checking.ipynb) repairs the model. To practise on data of your own, try the [homework](homework.ipynb).

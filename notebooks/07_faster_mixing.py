@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Faster mixing
+# # Lesson 7: faster mixing
 #
 # In step 6, 1.4 million sweeps were worth only several hundred independent draws. Why is a correct sampler so slow, and why does more data make it worse? Once you see the cause, two short functions make it over a hundred times better.
 #
@@ -110,29 +110,29 @@ check("shift", shift)
 # %% [markdown]
 # ## Repair 2: stretch everything
 #
-# A shift cannot change the *distance* between the cutpoints, so that still crawls. The second move multiplies every $z_i$, the slope and both cutpoints by one number $g > 0$. Again no row changes level. The right distribution for $g$ is
+# A shift cannot change the *distance* between the cutpoints, so that still crawls. The second move multiplies every $z_i$, the slope and both cutpoints by one number $h > 0$. Again no row changes level. The right distribution for $h$ is
 #
-# $$g^2 \sim \frac{\chi^2_{n+3}}{S}, \qquad S = \sum_i r_i^2 + \frac{\beta^2}{10}.$$
+# $$h^2 \sim \frac{\chi^2_{n+3}}{S}, \qquad S = \sum_i r_i^2 + \frac{\beta^2}{10}.$$
 #
 # Here $\chi^2_k$ is the **chi-squared** distribution with $k$ *degrees of freedom*: the sum of $k$ squared standard normals. NumPy draws it with `rng.chisquare(k)`.
 
 # %% [markdown]
 # <details><summary>The derivation: where n + 3 comes from</summary>
 #
-# Multiplying by $g$ multiplies every residual and $\beta$ by $g$, so the normal factors and the prior become $\exp(-g^2 S / 2)$.
+# Multiplying by $h$ multiplies every residual and $\beta$ by $h$, so the normal factors and the prior become $\exp(-h^2 S / 2)$.
 #
-# Unlike a shift, a stretch changes volumes. Think of the state as a point in a space of $d = n + 3$ dimensions, described by its direction from the origin and its distance. The move keeps the direction and redraws the distance. A shell at $g$ times the present distance has $g^{d-1}$ times the area, so
+# Unlike a shift, a stretch changes volumes. Think of the state as a point in a space of $d = n + 3$ dimensions, described by its direction from the origin and its distance. The move keeps the direction and redraws the distance. A shell at $h$ times the present distance has $h^{d-1}$ times the area, so
 #
-# $$p(g) \propto g^{\,n+2} \exp(-g^2 S / 2).$$
+# $$p(h) \propto h^{\,n+2} \exp(-h^2 S / 2).$$
 #
-# Put $u = g^2 S$. Then $p(u) \propto u^{(n+3)/2 - 1} e^{-u/2}$, which is the $\chi^2_{n+3}$ density. So both moves are ordinary Gibbs draws, made along a new direction.
+# Put $u = h^2 S$. Then $p(u) \propto u^{(n+3)/2 - 1} e^{-u/2}$, which is the $\chi^2_{n+3}$ density. So both moves are ordinary Gibbs draws, made along a new direction.
 #
 # </details>
 
 # %% [markdown]
 # ### Exercise: the rescale move
 #
-# Draw $g$, apply it, and return `z, beta, t1, t2`.
+# Draw $h$, apply it, and return `z, beta, t1, t2`.
 
 
 # %%

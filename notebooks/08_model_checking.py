@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Checking the model
+# # Lesson 8: checking the model
 #
 # Step 6 gave a dose of about 16, from a model that seemed to miss the data. Could that miss be chance? If not, what model does fit, and what does it say about the dose?
 #

@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Cumulative link models
+# # Lesson 9: cumulative link models
 #
 # A breathing tube leaves many patients with a sore throat. Does gargling with licorice before surgery help, and by how much? The outcome is a pain score, so we need a regression that uses the order of the scores and nothing more.
 #

@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Proportional odds
+# # Lesson 10: proportional odds
 #
 # [Lesson 9](09_cumulative_link.ipynb) summed up licorice in one odds ratio, 0.33, said to hold at every cut of the pain scale. What if licorice prevents severe pain but not mild? How would you find out, and what would you do?
 #

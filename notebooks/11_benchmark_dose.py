@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Benchmark doses
+# # Lesson 11: benchmark doses
 #
 # [Lesson 8](08_model_checking.ipynb) ended with no safe dose, because untreated mice already break the limit. The question was at fault: it blamed the solvent for deaths that happen anyway. Toxicologists ask a better one. At what dose does the solvent *add* a given amount of risk?
 #
@@ -99,7 +99,7 @@ rows = [(answer.level, answer.extra_risk, answer.dose, answer.lower) for answer 
 pd.DataFrame(rows, columns=["level", "extra risk", "BMD", "BMDL"]).round({"BMD": 1, "BMDL": 1})
 
 # %% [markdown]
-# These are our two original limits, restated as extra risks, and the usual 5% for death. Now there is an answer: death sets it, at a BMD of 37 and a lower limit of 33 mg/kg per day. That limit looks precise. The rest of the lesson gives two reasons why it is not.
+# These are our two original limits, restated as extra risks, and the usual 5% for death. Each risk is for its own stage, so malformation is among the living. Now there is an answer: death sets it, at a BMD of 37 and a lower limit of 33 mg/kg per day. That limit looks precise. The rest of the lesson gives two reasons why it is not.
 
 # %%
 ask("why_lower_limit")

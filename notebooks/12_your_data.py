@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Your own data
+# # Lesson 12: your own data
 #
 # You have a table, and one thing in it is a grade, a rating or a stage. Its values, called **levels**, have an order but no unit: none, mild, severe. What moves it up or down, and by how much?
 #
@@ -8,10 +8,11 @@
 # - read its report, and act on a failed check;
 # - do the same analysis in a few lines of code.
 #
-# Run the next two cells with **Shift+Enter**.
+# Press **Shift+Enter** to run each cell in turn, until the form appears.
 
 # %%
 try:
+    import numpy as np  # noqa: F401 (for the exercises)
     import pandas as pd
 
     import ordinal_workbook as ow
@@ -26,7 +27,7 @@ except ModuleNotFoundError as missing:
 # %% [markdown]
 # ## The form
 #
-# It opens on an example: what became of mouse fetuses at five doses of a solvent. **Try** changing *Table from* to bring in your own table. Work down the steps and press *Analyse*. The **outcome** is the thing with levels, and the **predictors** are the columns that might explain it. **Notice** the lines marked *What to do next*.
+# It opens on an example: what became of mouse fetuses at five doses of a solvent. **Try** changing *Table from* to bring in your own table. Work down its parts and press *Analyse*. The **outcome** is the thing with levels, and the **predictors** are the columns that might explain it. **Notice** the lines marked *What to do next*.
 
 # %%
 widgets.YourData()
@@ -34,7 +35,7 @@ widgets.YourData()
 # %% [markdown]
 # ## Telling the form about your table
 #
-# The same patients can be written down in three ways. Step 2 asks which you have.
+# The same patients can be written down in three ways. Part 2 asks which you have.
 #
 # | each row holds | columns | a row |
 # | --- | --- | --- |
@@ -47,7 +48,7 @@ widgets.YourData()
 # By keyboard, Tab moves between controls and Space opens or presses one. If a file cannot be read safely, the message names the cell and the remedy. [Reading files](../docs/files.md) lists them all.
 
 # %% [markdown]
-# Two things in step 3 are easy to miss.
+# Two things in part 3 are easy to miss.
 #
 # **Numbers that are codes.** If region is written 1, 2, 3, tick *Treat as groups*. Otherwise the model takes region 2 to lie halfway between the others.
 #
@@ -128,7 +129,7 @@ ask("small_study")
 # %% [markdown]
 # ### When a check fails
 #
-# Step 4 of the form holds the remedies.
+# Part 4 of the form holds the remedies.
 #
 # | control | what it allows | lesson |
 # | --- | --- | --- |
@@ -162,7 +163,7 @@ better.sections["predictions"]
 #
 # Now the lines follow the dots, and it makes sense to ask for a dose. The report gives two kinds.
 #
-# The first is the largest dose that keeps every risk under its limit. The second is the **benchmark dose**, at which the **extra risk** reaches a chosen size. An extra risk of 10% means that the dose harms a tenth of those who would otherwise have been spared. Its **lower limit** is the lowest such dose that the data leave plausible.
+# The first is the largest dose that keeps every risk under its limit. The second is the **benchmark dose**, at which the **extra risk** reaches a chosen size. An extra risk of 10% means that the dose harms a tenth of those who would otherwise have been spared. Its **lower limit** is the lowest such dose that the data leave plausible. With continuation ratios each risk is for one stage, so the risk of malformation is among the fetuses that live.
 
 # %%
 better.sections["doses"]

@@ -7,6 +7,8 @@
 
 # %%
 try:
+    import inspect
+
     import numpy as np
 
     from ordinal_workbook import plots
@@ -39,11 +41,14 @@ with plots.figure("The share of normal fetuses falls as the dose rises.") as ax:
     plots.legend_below(ax, plots.level_keys(levels))
 
 # %% [markdown]
-# The model is that of the lessons: $z \sim N(\beta x, 1)$, with the prior $\beta \sim N(0, 10)$ and flat cutpoints $t_1 < t_2$. The next cell fetches the four functions that you wrote in [step 2](02_full_conditionals.ipynb). Each line that it prints should say "yours".
+# The model is that of the lessons: $z \sim N(\beta x, 1)$, with the prior $\beta \sim N(0, 10)$ and flat cutpoints $t_1 < t_2$. The next cell fetches the four functions that you wrote in [step 2](02_full_conditionals.ipynb). Each should be marked "yours". It prints them too, so that they are handed in.
 
 # %%
 names = "sample_beta", "sample_t1", "sample_t2", "sample_z"
-sample_beta, sample_t1, sample_t2, sample_z = recall(*names)
+sample_beta, sample_t1, sample_t2, sample_z = functions = recall(*names)
+for function in functions:
+    if not function.__module__.startswith("ordinal_workbook"):
+        print(inspect.getsource(function))
 
 # %% [markdown]
 # ## 1. Rows (2 points)
@@ -56,7 +61,7 @@ sample_beta, sample_t1, sample_t2, sample_z = recall(*names)
 # %% [markdown]
 # ## 2. The posterior (6 points)
 #
-# Run your Gibbs sampler from four dispersed starts, for long enough to converge. Your slope will be small, so start it between $-0.05$ and 0. Show the traces. Report each parameter's posterior mean, standard deviation, R-hat, ESS and Monte Carlo error.
+# Run your Gibbs sampler from four dispersed starts, for long enough to converge. That means R-hat under 1.01 and ESS over 400, which takes about 300,000 sweeps a chain. Spread the starting slopes between 0 and $-6$ divided by your highest dose. Show the traces. Report each parameter's posterior mean, standard deviation, R-hat, ESS and Monte Carlo error.
 
 # %%
 # Your code here
@@ -64,7 +69,7 @@ sample_beta, sample_t1, sample_t2, sample_z = recall(*names)
 # %% [markdown]
 # ## 3. The dose (5 points)
 #
-# Plot both risks against the dose, with 95% bands. Find the largest dose at which both posterior mean risks are under their limits, and say which limit sets it. Give a 95% interval for the dose, and the share of draws that allow none.
+# Plot both risks against the dose, with 95% bands. On a fine grid, such as `np.linspace(0, table["dose"].max(), 1001)`, find the largest dose at which both posterior mean risks are under their limits, and say which limit sets it. Give a 95% interval for the dose, and the share of draws that allow none.
 
 # %%
 # Your code here

@@ -15,7 +15,7 @@ def text(result):
 @pytest.mark.parametrize("method", [ow.fit, ow.sample])
 def test_a_result_states_its_equation_order_and_direction(method):
     result = method(DOSE, mice(), **PROBIT)
-    assert "probit P(outcome ≤ j) = t_j − x·β" in text(result)
+    assert "probit P(outcome ≤ ℓ_j) = t_j − x·β" in text(result)
     assert "Nonlive < Malformation < Normal" in text(result)
     assert "Nonlive &lt; Malformation &lt; Normal" in result._repr_html_()
     assert "Higher Concentration shifts outcome toward lower levels (Nonlive)." in text(result)
@@ -25,8 +25,7 @@ def test_a_result_states_its_equation_order_and_direction(method):
 def test_groups_spreads_and_doubtful_effects_are_put_in_words():
     shown = text(ow.fit("y ~ x + g", survey(2000), scale="s"))
     assert "Higher x shifts y toward higher levels (3)." in shown
-    assert "g = q (against p) shifts" in shown
-    assert "though the data also allow no effect" in shown
+    assert "g = q (against p) has no clear effect; at its estimate it shifts y" in shown
     assert "Higher s widens the latent spread." in shown
 
 

@@ -54,7 +54,7 @@ def assert_code_reproduces(report):
         if isinstance(result, pd.DataFrame) and list(result) == variables["fit"].levels:
             assert all(f"{share:.1%}" in page for share in result.to_numpy().ravel())
         elif not isinstance(result, pd.DataFrame | str):
-            assert result._repr_html_() in page
+            assert result.as_html(notes=False).removesuffix("</div>") in page
 
 
 @pytest.mark.parametrize(

@@ -61,3 +61,10 @@ def test_a_bad_count_is_named(count, cause):
 def test_levels_and_columns_must_match_one_to_one(table, levels, message):
     with pytest.raises(DataError, match=message):
         stack_counts(table, levels)
+
+
+def test_a_total_column_is_not_a_level():
+    table = pd.DataFrame({"none": [3, 1], "mild": [1, 4], "Total": [4, 5]})
+    with pytest.raises(DataError, match="'Total' is the sum"):
+        stack_counts(table, ["none", "mild", "Total"])
+    assert stack_counts(table.assign(Total=[4, 2]), ["none", "mild", "Total"])["count"].sum() == 15

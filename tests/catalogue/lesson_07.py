@@ -11,8 +11,8 @@ def shifter(draw, moves_z=True):
 
 def rescaler(draw, prior=0.1, moves_beta=True):
     def rescale(z, beta, t1, t2, x, rng):
-        g = draw(np.sum((z - beta * x) ** 2) + prior * beta**2, len(z), rng)
-        return z * g, beta * g**moves_beta, t1 * g, t2 * g
+        h = draw(np.sum((z - beta * x) ** 2) + prior * beta**2, len(z), rng)
+        return z * h, beta * h**moves_beta, t1 * h, t2 * h
 
     return rescale
 
@@ -47,7 +47,7 @@ WRONG = {
         ("degrees of freedom", rescaler(lambda squares, n, rng: (rng.chisquare(n) / squares) ** 0.5)),
         ("degrees of freedom", rescaler(lambda squares, n, rng: (rng.chisquare(n + 2) / squares) ** 0.5)),
         ("prior", rescaler(by_gamma, prior=0)),
-        ("same g", rescaler(by_gamma, moves_beta=False)),
+        ("same h", rescaler(by_gamma, moves_beta=False)),
     ],
     "accept": [
         ("never move", lambda new, now, rng: new > now),

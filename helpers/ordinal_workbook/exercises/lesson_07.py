@@ -55,18 +55,18 @@ def judge_shift(answer: Answer, rng: Generator) -> None:
 def judge_rescale(answer: Answer, rng: Generator) -> None:
     for case in _CASES:
         (z, beta, _, _, x), (before, after) = case, _moves(answer, case, rng)
-        g = _one_amount(after / before, "Every z, the slope and both cutpoints must be multiplied by the same g.")
+        h = _one_amount(after / before, "Every z, the slope and both cutpoints must be multiplied by the same h.")
         residual_squares, n = ((z - beta * x) ** 2).sum(), len(z)
         squares = residual_squares + beta**2 / 10
         slips = {
-            "You multiplied by g². Take the square root.": stats.chi2(n + 3, scale=1 / squares),
+            "You multiplied by h². Take the square root.": stats.chi2(n + 3, scale=1 / squares),
             "The prior is left out of S. Add `beta**2 / 10`.": stats.chi(n + 3, scale=residual_squares**-0.5),
             "Divide the chi-squared draw by S. You multiplied by it.": stats.chi(n + 3, scale=squares**0.5),
         }
         for extra in (-1, 0, 1, 2, 4):
             message = "The degrees of freedom are off. There are n + 3 numbers being stretched: every z, β, t1 and t2."
             slips[f"{message} You used {n + extra} with n = {n}."] = stats.chi(n + extra, scale=squares**-0.5)
-        expect_law(g, stats.chi(n + 3, scale=squares**-0.5), f"{n} rows, for the factor g", slips)
+        expect_law(h, stats.chi(n + 3, scale=squares**-0.5), f"{n} rows, for the factor h", slips)
 
 
 def accept(log_weight_new: float, log_weight_now: float, rng: Generator) -> bool:
@@ -122,7 +122,7 @@ TASKS = [
         judge_rescale,
         rescale,
         hints=(
-            "Work out $S$ first. Then `rng.chisquare(len(z) + 3) / S` is a draw of $g^2$.",
+            "Work out $S$ first. Then `rng.chisquare(len(z) + 3) / S` is a draw of $h^2$.",
             "Take the square root, and multiply all four by it.",
         ),
         praise="The check used four rows, where n + 3 is easy to tell from n.",

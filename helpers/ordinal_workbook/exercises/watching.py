@@ -12,7 +12,7 @@ import pandas as pd
 
 from .exercise import Answer, Mistake
 
-_MOST_SECONDS_A_CALL = 1.5
+_MOST_SECONDS_A_CALL = 1.2
 _CLUES = {
     "zero-size array": "You took the max or min of no rows. Check the category: the levels are coded 0, 1 and 2.",
     "high - low < 0": "The lower bound came out above the upper one. Are min and max, or the categories, swapped?",

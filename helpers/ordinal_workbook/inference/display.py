@@ -23,7 +23,10 @@ class Displayed(ABC):
         )
 
     def _repr_html_(self) -> str:
-        headline, *rest = self.blocks()
+        return self.as_html()
+
+    def as_html(self, notes: bool = True) -> str:
+        headline, *rest = (block for block in self.blocks() if notes or not str(block).startswith("Note:"))
         body = "".join(
             f'<p style="margin:0.4em 0">{html.escape(block)}</p>'
             if isinstance(block, str)

@@ -52,7 +52,7 @@ class GoodnessOfFit(Displayed):
             self.p_value = np.nan
             self.caution = (
                 f"The table is too sparse for G²: {result.n:,.0f} observations fall in {observed.size:,} cells, "
-                "as happens with a continuous predictor. Test the model against a richer one with compare."
+                "as happens with a continuous predictor. Compare the model with richer ones instead."
             )
         elif self.sparse:
             self.caution = (

@@ -26,19 +26,22 @@ def effects(problem: Problem, estimates: Floats, clear: Floats) -> list[str]:
     """Which way each coefficient points. `clear` says whether its 95% interval leaves out zero."""
     data, model = problem.data, problem.model
     ends = {1: f"higher levels ({data.levels.seen[-1]})", -1: f"lower levels ({data.levels.seen[0]})"}
-    doubt = {True: "", False: ", though the data also allow no effect"}
     sentences = []
     for column, positions in enumerate(model.positions.T[:-1]):
         signs = {1 if estimate > 0 else -1 for estimate in estimates[positions]}
         way = ends[signs.pop()] if len(signs) == 1 else "higher levels at some cuts and lower levels at others"
         subject = _subject(data.location, column)
-        sentences.append(f"{subject} shifts {data.outcome} toward {way}{doubt[bool(clear[positions].any())]}.")
+        sentences.append(_claim(subject, f"shifts {data.outcome} toward {way}", clear[positions].any()))
     for column, position in enumerate(np.arange(model.size)[model.scale]):
         way = "widens" if estimates[position] > 0 else "narrows"
-        sentences.append(f"{_subject(data.scale, column)} {way} the latent spread{doubt[bool(clear[position])]}.")
+        sentences.append(_claim(_subject(data.scale, column), f"{way} the latent spread", clear[position]))
     if len(sentences) > _MOST_SENTENCES:
         return [f"A positive slope shifts {data.outcome} toward {ends[1]}, and a negative one toward {ends[-1]}."]
     return sentences
+
+
+def _claim(subject: str, effect: str, clear: object) -> str:
+    return f"{subject} {effect}." if clear else f"{subject} has no clear effect; at its estimate it {effect}."
 
 
 def _subject(design: Design, column: int) -> str:

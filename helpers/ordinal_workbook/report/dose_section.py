@@ -12,7 +12,7 @@ from ..inference.safe_dose import safe_dose
 from .choices import Choices
 from .code import call
 from .predictor import Predictor
-from .section import Section, caution, next_step, paragraph, shown
+from .section import Section, caution, next_step, paragraph
 
 
 def dose_section(choices: Choices, result: Result, predictors: list[Predictor]) -> Section:
@@ -25,7 +25,7 @@ def dose_section(choices: Choices, result: Result, predictors: list[Predictor]) 
 
     def add(function: Callable[..., Displayed], *arguments: Any) -> None:
         try:
-            section.parts.append(shown(function(result, *arguments, **held)))
+            section.parts.append(function(result, *arguments, **held).as_html(notes=False))
         except DataError as refusal:
             if caution(refusal) not in section.parts:
                 section.parts.append(caution(refusal))
@@ -40,6 +40,6 @@ def dose_section(choices: Choices, result: Result, predictors: list[Predictor]) 
         advice = "The first answer is a best estimate with no margin. For a margin, use a benchmark dose's lower limit."
     else:
         section.parts.append(paragraph("Benchmark doses need a maximum-likelihood fit, and these data have none."))
-        advice = "These doses owe much to the prior."
+        advice = "If it is the dose that has no finite estimate, these doses owe much to the prior."
     section.parts.append(next_step(f"{advice} Try another “Link” too: a dose that moves far rests on the curve alone."))
     return section

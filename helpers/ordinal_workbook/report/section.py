@@ -59,7 +59,7 @@ def table(frame: pd.DataFrame) -> str:
 
 
 def shown(result: Displayed) -> str:
-    return result._repr_html_()
+    return result.as_html()
 
 
 def folded(title: str, *parts: str) -> str:

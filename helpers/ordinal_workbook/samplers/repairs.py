@@ -21,8 +21,8 @@ def rescale(z: Floats, beta: float, t1: float, t2: float, x: Floats, rng: Genera
     """Multiply every z, the slope and both cutpoints by one factor."""
     residuals = z - beta * x
     squares = residuals @ residuals + beta**2 / 10
-    g = np.sqrt(rng.chisquare(len(z) + 3) / squares)
-    return g * z, g * beta, g * t1, g * t2
+    h = np.sqrt(rng.chisquare(len(z) + 3) / squares)
+    return h * z, h * beta, h * t1, h * t2
 
 
 def repaired_sweep(state: State, x: Floats, y: Ints, rng: Generator) -> State:

@@ -117,4 +117,5 @@ def _check_text(column: pd.Series, declared_groups: bool) -> list[str]:
         refuse_numbers_as_text(column)
     labels = column.cat.categories
     twins = labels[labels.map(label_key).duplicated(keep=False)]
-    return [f"{column.name!r} has groups that look alike but are kept apart: {listed(twins)}."] if len(twins) else []
+    note = f"{column.name!r} has groups that look alike but are kept apart: {listed(twins)}. Correct any typo."
+    return [note] if len(twins) else []

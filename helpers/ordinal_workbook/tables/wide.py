@@ -8,6 +8,7 @@ import pandas as pd
 from ..errors import DataError, listed
 from .levels import label_key
 
+_NAMES_OF_TOTALS = {"total", "totals", "sum", "n", "all"}
 LARGEST_EXACT_COUNT = 2**53
 
 
@@ -32,6 +33,9 @@ def stack_counts(table: pd.DataFrame, levels: Iterable[Hashable]) -> pd.DataFram
         if name in others.columns:
             raise DataError(f"The table already has a column called {name!r}, which stacking adds. Rename or drop it.")
     counts = np.column_stack([_counts(table.iloc[:, position]) for position in positions])
+    for level, column in zip(levels, counts.T, strict=True):
+        if label_key(level) in _NAMES_OF_TOTALS and len(levels) > 2 and (2 * column == counts.sum(axis=1)).all():
+            raise DataError(f"Column {level!r} is the sum of the other levels, not a level. Leave it out of levels.")
     rows, codes = np.divmod(np.arange(counts.size), len(levels))
     outcome = pd.Categorical.from_codes(codes, categories=levels, ordered=True)
     return others.iloc[rows].reset_index(drop=True).assign(outcome=outcome, count=counts.ravel())

@@ -1,4 +1,4 @@
-"""Step 5 of the form: the dose column, and the risks that the user would accept."""
+"""Part 5 of the form: the dose column, and the risks that the user would accept."""
 
 from collections.abc import Callable
 from typing import Any

@@ -132,7 +132,7 @@ class YourData:
 
     def _analyse(self) -> None:
         if not self.source.source:
-            raise DataError("There is no table yet. Give one in step 1.")
+            raise DataError("There is no table yet. Give one in part 1.")
         choices = Choices(**self.outcome.chosen(), **self.model.chosen(), **self.doses.chosen())
         self._show(None, framed(paragraph("Working…")))
         report = Report(self.source.source, choices)

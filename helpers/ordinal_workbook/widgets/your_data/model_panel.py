@@ -1,4 +1,4 @@
-"""Steps 3 and 4 of the form: the predictors, and the changes to the model that the checks may call for."""
+"""Parts 3 and 4 of the form: the predictors, and the changes to the model that the checks may call for."""
 
 from typing import Any
 

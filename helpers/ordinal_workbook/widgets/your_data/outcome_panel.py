@@ -1,4 +1,4 @@
-"""Step 2 of the form: the outcome, how it is laid out, and the order of its levels."""
+"""Part 2 of the form: the outcome, how it is laid out, and the order of its levels."""
 
 from typing import Any
 
@@ -90,14 +90,14 @@ class OutcomePanel:
         if self._problem:
             raise DataError(self._problem)
         if self.wide and len(self.levels.value) < 2:
-            raise DataError("Tick the columns of counts in step 2: one for each level, and at least two.")
+            raise DataError("Tick the columns of counts in part 2: one for each level, and at least two.")
         if not self.wide and not self.outcome.value:
-            raise DataError("Choose the outcome in step 2.")
+            raise DataError("Choose the outcome in part 2.")
         if self.layout.value == "counted" and not self.count.value:
-            raise DataError("Choose the count column in step 2.")
+            raise DataError("Choose the count column in part 2.")
         if self._needs_confirming and not self.confirmed.value:
             raise DataError(
-                "Words have no order of their own. Order the levels in step 2, and tick “This order is right”."
+                "Words have no order of their own. Order the levels in part 2, and tick “This order is right”."
             )
         return {
             "outcome": self.outcome.value or None,
@@ -109,13 +109,11 @@ class OutcomePanel:
 
 
 def _values(table: pd.DataFrame, outcome: str) -> list[Any]:
-    """Numbers in their own order, and words as they first appear, with "mild" and "Mild" as one."""
+    """Numbers in their own order, and words as they first appear, with "mild" and "Mild" as the commoner of them."""
     if not outcome:
         return []
     values = [plain(value) for value in table[outcome].dropna().unique()]
     if not any(isinstance(value, str) for value in values):
         return sorted(values)
-    spellings: dict[object, Any] = {}
-    for value in values:
-        spellings.setdefault(label_key(value), value)
-    return list(spellings.values())
+    commonest = {label_key(value): plain(value) for value in table[outcome].value_counts(ascending=True).index}
+    return list(dict.fromkeys(commonest[label_key(value)] for value in values))

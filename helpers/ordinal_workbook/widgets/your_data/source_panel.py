@@ -1,4 +1,4 @@
-"""Step 1 of the form: where the table comes from, and how to read it."""
+"""Part 1 of the form: where the table comes from, and how to read it."""
 
 import re
 from typing import Any
@@ -63,9 +63,10 @@ class SourcePanel:
             self.source = self._read(self.places[self.kind.value].value)
         except DataError as refusal:
             self.status.value = framed(caution(refusal))
-            if any(f"{option}=" in str(refusal) for option in self.options):
+            if boxes := [f"“{box.description}”" for name, box in self.options.items() if f"{name}=" in str(refusal)]:
                 self.show_options.value = True
-                self.status.value += framed(paragraph("Give that setting below, with no quotes or brackets."))
+                advice = f"Give that setting under {' or '.join(boxes)} below, with no quotes or brackets."
+                self.status.value += framed(paragraph(advice))
         if self.source:
             self.status.value = _preview(self.source)
 
