@@ -26,7 +26,7 @@ CONFIG = {
     "html_title": "Ordinal Workbook",
     "html_show_copyright": False,
     "html_show_search_summary": False,  # a page opened from disk may not fetch other pages
-    "html_theme_options": {"home_page_in_toc": True, "footer_content_items": []},
+    "html_theme_options": {"home_page_in_toc": True, "footer_content_items": [], "navbar_persistent": []},
     "html_static_path": [str(Path(__file__).with_name("site.css"))],
     "html_css_files": ["site.css"],
 }

@@ -23,8 +23,6 @@ except ModuleNotFoundError as missing:
         f"{missing}. Start JupyterLab with `python run.py lab` or `ordinal-workbook`."
     ) from None
 
-rng = np.random.default_rng(10)
-
 # %% [markdown]
 # ## What it claims
 #

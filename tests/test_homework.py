@@ -32,7 +32,7 @@ def test_the_key_is_the_exact_posterior_of_the_students_table():
 
 
 def test_one_command_turns_a_roster_into_a_key(tmp_path):
-    (tmp_path / "roster.csv").write_text("seat;number\n1;0042\n2;42\n3;=1+1\n")
+    (tmp_path / "roster.csv").write_text("seat;Number\n1;0042\n2;42\n3;=1+1\n")
     main([str(tmp_path / "roster.csv"), str(tmp_path / "key.csv"), "--column", "number"])
     key = pd.read_csv(tmp_path / "key.csv", index_col="id")
     assert list(key.index) == ["0042", "42", "'=1+1"]

@@ -18,6 +18,7 @@ from .inference.safe_dose import safe_dose
 from .inference.sample import sample
 from .progress import progress
 from .samplers.textbook import State
+from .tables.levels import label_key
 from .tables.reading import read_table
 from .tables.wide import stack_counts
 
@@ -76,7 +77,7 @@ def key_for(student_id: str) -> dict[str, float | None]:
 
 def make_key(roster: Path, column: str = "id") -> pd.DataFrame:
     """A row for each student in the roster."""
-    ids = read_table(roster, text=[column])[column]
+    ids = read_table(roster, text=[column]).rename(columns=label_key)[label_key(column)]
     if ids.isna().any():
         raise DataError(
             f"Student {ids.isna().argmax() + 1} of the roster has no {column!r}. Fill it in or remove the row."

@@ -28,7 +28,7 @@ class Column:
         self.codes, used = pd.factorize(cells.cat.codes.to_numpy())
         self.labels = cells.cat.categories.to_numpy()[used]
         self.tally = np.bincount(self.codes)
-        self.verbatim = name in options.text
+        self.verbatim = options.keeps_as_text(name)
         missing = {""} if self.verbatim else options.missing
         self.present = np.array([label not in missing for label in self.labels])
         bare = [label.removesuffix("%").rstrip() for label in self.labels]

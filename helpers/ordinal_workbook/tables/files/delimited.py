@@ -73,7 +73,7 @@ class _Splitter:
         plain = {}
         for position, name in enumerate(self.header):
             cells = {row[position] for row in rows if position < len(row)} - self.options.missing
-            if cells and name not in self.options.text and all(map(PLAIN_NUMBER.fullmatch, cells)):
+            if cells and not self.options.keeps_as_text(name) and all(map(PLAIN_NUMBER.fullmatch, cells)):
                 plain[position] = {marks[0] for marks in map(possible_marks, cells) if len(marks) == 1}
         return plain
 

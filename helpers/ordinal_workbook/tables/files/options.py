@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from numbers import Integral
 
 from ...errors import DataError
+from ..levels import label_key
 from .numbers import MARKS
 
 
@@ -25,3 +26,6 @@ class Options:
         for row in self.skip_rows | ({self.header_row} - {None}):
             if not isinstance(row, Integral) or row < 1:
                 raise DataError(f"header_row and skip_rows take row numbers that count from 1, not {row!r}.")
+
+    def keeps_as_text(self, column: str) -> bool:
+        return label_key(column) in map(label_key, self.text)

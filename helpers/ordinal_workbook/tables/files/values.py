@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import DataError, listed
+from ..levels import label_key
 from ..limits import MOST_LEVELS
 from .column import Column
 from .grid import Grid, is_text
@@ -21,8 +22,8 @@ MARK_NAMES = {".": "decimal point", ",": "decimal comma"}
 
 
 def typed_table(grid: Grid, names: dict[int, str], options: Options) -> pd.DataFrame:
-    if unknown := options.text - set(names.values()):
-        raise DataError(f"text= names {listed(sorted(unknown))}, but the columns are {listed(names.values(), 20)}.")
+    if unknown := [name for name in options.text if label_key(name) not in map(label_key, names.values())]:
+        raise DataError(f"No column {listed(sorted(unknown))} to read as text among {listed(names.values(), 20)}.")
     table = {name: grid.cells[position] for position, name in names.items()}
     columns = [Column(name, at, grid.cells[at], options) for at, name in names.items() if is_text(grid.cells[at])]
     numeric = [column for column in columns if column.is_numeric]
