@@ -54,7 +54,8 @@ def assert_code_reproduces(report):
         if isinstance(result, pd.DataFrame) and list(result) == variables["fit"].levels:
             assert all(f"{share:.1%}" in page for share in result.to_numpy().ravel())
         elif not isinstance(result, pd.DataFrame | str):
-            assert result.as_html(notes=False).removesuffix("</div>") in page
+            is_dose = hasattr(result, "dose")  # the report gives the fit's notes once, not beside each dose
+            assert result.as_html(notes=not is_dose) in page
 
 
 @pytest.mark.parametrize(
