@@ -16,9 +16,6 @@ from playwright.sync_api import Locator, Page, expect, sync_playwright
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome", "chrome"])), None)
 PATIENCE_MS = 120_000
 _NOTEBOOK = "window.jupyterapp.shell.currentWidget"
-_SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-}
 
 
 class Lab:
@@ -67,10 +64,9 @@ def slider(cell: Locator, name: str) -> Locator:
 @contextmanager
 def open_lab(scratch: Path) -> Iterator[Lab]:
     """Launch the workbook on loopback, with all of Jupyter's state inside `scratch`, in a 1280 x 720 window."""
-    for plugin, settings in _SETTINGS.items():
-        file = scratch / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(settings))
+    notifications = scratch / "settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
+    notifications.parent.mkdir(parents=True, exist_ok=True)
+    notifications.write_text(json.dumps({"fetchNews": "false", "checkForUpdates": False}))
     homes = {
         "JUPYTER_CONFIG_DIR": "config",
         "JUPYTER_DATA_DIR": "data",

@@ -5,7 +5,8 @@ from numpy.testing import assert_allclose
 from scipy.special import ndtr
 
 from ordinal_workbook import DataError
-from ordinal_workbook.homework import LEVELS, key_for, main, my_experiment
+from ordinal_workbook.course import MOUSE_LEVELS
+from ordinal_workbook.homework import key_for, main, my_experiment
 from ordinal_workbook.samplers.grid import exact_posterior
 
 
@@ -13,14 +14,14 @@ def test_an_id_always_gives_its_own_data():
     assert my_experiment(" AB1234 ").equals(my_experiment("ab1234"))
     tables = [my_experiment(f"s{number}") for number in range(300)]
     assert len({table.to_csv() for table in tables}) == 300
-    assert all(table[LEVELS].sum().min() >= 20 for table in tables)
+    assert all(table[MOUSE_LEVELS].sum().min() >= 20 for table in tables)
     with pytest.raises(DataError, match="empty"):
         my_experiment(" ")
 
 
 def test_the_key_is_the_exact_posterior_of_the_students_table():
     table, key = my_experiment("ab1234"), key_for("ab1234")
-    cells = table[LEVELS].to_numpy().ravel()
+    cells = table[MOUSE_LEVELS].to_numpy().ravel()
     exact = exact_posterior(np.repeat(np.repeat(table["dose"], 3), cells), np.repeat(np.tile([0, 1, 2], 5), cells))
     means, truth = ([key[f"{kind}_{name}"] for name in ("beta", "t1", "t2")] for kind in ("mean", "true"))
     assert_allclose((means - exact.mean) / exact.sd, 0, atol=0.05)

@@ -7,6 +7,8 @@ import pandas as pd
 from .errors import DataError, listed
 from .tables.reading import read_table
 
+MOUSE_LEVELS = ["Nonlive", "Malformation", "Normal"]
+
 
 def course_folder() -> Path:
     """The folder that holds notebooks/ and data/: inside the package in a wheel, and the root of a checkout."""

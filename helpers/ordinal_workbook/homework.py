@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.special import ndtr
 
 from .arrays import Floats
+from .course import MOUSE_LEVELS
 from .errors import DataError, listed
 from .inference.fit import fit
 from .inference.goodness import GoodnessOfFit
@@ -22,7 +23,6 @@ from .tables.levels import label_key
 from .tables.reading import read_table
 from .tables.wide import stack_counts
 
-LEVELS = ["Nonlive", "Malformation", "Normal"]
 LIMITS = {"Nonlive": 0.05, "Malformation": 0.15}
 _FETUSES_A_DOSE = 60
 
@@ -32,7 +32,7 @@ def my_experiment(student_id: str) -> pd.DataFrame:
     truth, doses, luck = _assignment(student_id)
     below = _cumulative(truth, doses)
     counts = [np.bincount(np.searchsorted(*dose), minlength=3) for dose in zip(below, luck, strict=True)]
-    return pd.DataFrame(counts, pd.Index(doses, name="dose"), LEVELS).reset_index()
+    return pd.DataFrame(counts, pd.Index(doses, name="dose"), MOUSE_LEVELS).reset_index()
 
 
 def _normalised(student_id: object) -> str:
@@ -58,7 +58,7 @@ def _cumulative(truth: State, doses: Floats) -> Floats:
 def key_for(student_id: str) -> dict[str, float | None]:
     """The true values, the posterior and the dose. `dose` is None where no dose qualifies."""
     truth, doses, _ = _assignment(student_id)
-    model = {"formula": "outcome ~ dose", "data": stack_counts(my_experiment(student_id), LEVELS)}
+    model = {"formula": "outcome ~ dose", "data": stack_counts(my_experiment(student_id), MOUSE_LEVELS)}
     posterior = sample(**model, weights="count", link="probit", prior_variance=10, draws=5000, seed=0)
     decision, grid = safe_dose(posterior, LIMITS), np.linspace(0, doses[-1], 10_001)
     within_limits = (np.diff(_cumulative(truth, grid), prepend=0) < list(LIMITS.values())).all(axis=1)

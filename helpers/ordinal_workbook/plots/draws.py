@@ -29,10 +29,10 @@ def traces(axes: Sequence[Axes], draws: Floats, truth: ArrayLike | None = None, 
             ax.xaxis.set_major_formatter(EngFormatter(sep=""))
 
 
-def histogram(ax: Axes, draws: ArrayLike, color: str = SERIES[0], bins: int = 30) -> None:
+def histogram(ax: Axes, draws: ArrayLike, bins: int = 30) -> None:
     """The density of some draws. Its height has no units worth reading, so that axis is left bare."""
     heights, edges = np.histogram(np.ravel(draws), bins, density=True)
-    ax.stairs(heights, edges, fill=True, color=color, alpha=0.6)
+    ax.stairs(heights, edges, fill=True, color=SERIES[0], alpha=0.6)
     ax.set_yticks([])
 
 

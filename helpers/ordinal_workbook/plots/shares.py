@@ -59,12 +59,11 @@ def share_curves(
     probabilities: ArrayLike,
     bands: Sequence[ArrayLike] | None = None,
     show: Sequence[int] | None = None,
-    linestyle: str = "-",
 ) -> None:
     """Each level's probability along x. `bands` holds lower and upper limits, shaped like `probabilities`."""
     probabilities = np.asarray(probabilities)
     for level, color in _shown(probabilities.shape[1], show):
-        ax.plot(x, probabilities[:, level], color=color, linestyle=linestyle)
+        ax.plot(x, probabilities[:, level], color=color)
         if bands is not None:
             lower, upper = (np.asarray(limit)[:, level] for limit in bands)
             ax.fill_between(x, lower, upper, color=color, alpha=0.2, linewidth=0)

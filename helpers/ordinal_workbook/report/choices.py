@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..course import MOUSE_LEVELS
+
 
 @dataclass(frozen=True, kw_only=True)
 class Choices:
@@ -47,7 +49,7 @@ def _name_of(run: list[Any]) -> Any:
 
 EXAMPLES = {
     "mice": Choices(
-        levels=["Nonlive", "Malformation", "Normal"],
+        levels=MOUSE_LEVELS,
         predictors=["Concentration"],
         dose="Concentration",
         limits={"Nonlive": 0.01, "Malformation": 0.05},

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..course import MOUSE_LEVELS
 from ..inference.safe_dose import safe_dose
 from ..inference.sample import sample
 from ..plots.shares import percent_axis, share_curves
 from ..plots.style import INK, SERIES, key, label, legend_below, level_colors, level_keys
 from .controls import ladder, slider
 from .explorer import Explorer, Values
-from .mice import DOSE_LABEL, LEVELS, doses_frame, mouse_model
+from .mice import DOSE_LABEL, doses_frame, mouse_model
 
 _DOSES = np.linspace(0, 160, 81)
 _CERTAINTIES = [("mean risk", 0), *((f"{share:.0%}", share) for share in (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99))]
@@ -41,7 +42,9 @@ class DoseLimits(Explorer):
         for ax, quantity in zip(axes, ["risk, with 95% band", "P(both limits hold)"], strict=True):
             ax.set_xlim(0, _DOSES[-1])
             label(ax, DOSE_LABEL, quantity)
-        legend_below(risks, [*level_keys(LEVELS)[:2], key("limit", INK, linestyle=":"), key("largest dose", SERIES[1])])
+        legend_below(
+            risks, [*level_keys(MOUSE_LEVELS)[:2], key("limit", INK, linestyle=":"), key("largest dose", SERIES[1])]
+        )
 
     def draw(self, axes: list[Axes], values: Values) -> str:
         risks, chance = axes

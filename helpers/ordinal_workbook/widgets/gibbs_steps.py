@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..models.simulation import even_doses
-from ..plots.latent import THREE_LEVELS, cut_lines, latent_strip, level_gap
+from ..plots.latent import THREE_LEVELS, cut_lines, cut_name, latent_strip, level_gap
 from ..plots.style import INK, label, level_colors
 from ..samplers.conditionals import sample_beta, sample_t1, sample_t2, sample_z
 from .controls import Counter, ladder, run_button
@@ -77,8 +77,8 @@ class GibbsSteps(Explorer):
             "every z, each within its level's interval",
             "β, from the regression of z on x",
             *(
-                f"{name}, anywhere in its gap, which is {high - low:.2f} wide"
-                for name, (low, high) in zip(["t₁", "t₂"], gaps, strict=True)
+                f"{cut_name(number)}, anywhere in its gap, which is {high - low:.2f} wide"
+                for number, (low, high) in enumerate(gaps, start=1)
             ),
         ]
         state = f"β = {self._beta:.2f}, t₁ = {self._cuts[0]:.2f}, t₂ = {self._cuts[1]:.2f}"

@@ -4,10 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..course import bundled
+from ..course import MOUSE_LEVELS, bundled
 from ..tables.wide import stack_counts
 
-LEVELS = ["Nonlive", "Malformation", "Normal"]
 DOSE_LABEL = "dose (mg/kg per day)"
 
 
@@ -18,7 +17,7 @@ def mouse_table() -> pd.DataFrame:
 
 def mouse_model(term: str = "Concentration") -> dict[str, Any]:
     """The arguments that `fit` and `sample` need for these data."""
-    return {"formula": f"outcome ~ {term}", "data": stack_counts(bundled("mice"), LEVELS), "weights": "count"}
+    return {"formula": f"outcome ~ {term}", "data": stack_counts(bundled("mice"), MOUSE_LEVELS), "weights": "count"}
 
 
 def doses_frame(doses: Any) -> pd.DataFrame:

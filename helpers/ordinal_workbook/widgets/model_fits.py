@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..course import MOUSE_LEVELS
 from ..inference.fit import fit
 from ..inference.goodness import GoodnessOfFit
 from ..plots.shares import observed_shares, percent_axis, share_curves
 from ..plots.style import MUTED, label, legend_below, level_keys
 from .controls import ladder, menu
 from .explorer import Explorer, Values
-from .mice import DOSE_LABEL, LEVELS, doses_frame, mouse_model, mouse_table
+from .mice import DOSE_LABEL, doses_frame, mouse_model, mouse_table
 
 _DOSES = np.linspace(0, 500, 101)
 _MODELS: dict[str, dict[str, Any]] = {
@@ -28,8 +29,8 @@ class ModelFits(Explorer):
     height = 330
 
     def __init__(self) -> None:
-        self._table = mouse_table()
-        fits = {name: fit(**mouse_model(), **options) for name, options in _MODELS.items()}
+        self._table, model = mouse_table(), mouse_model()
+        fits = {name: fit(**model, **options) for name, options in _MODELS.items()}
         self._curves = {name: result.predict(doses_frame(_DOSES)).to_numpy() for name, result in fits.items()}
         self._tests = {name: GoodnessOfFit(result) for name, result in fits.items()}
         super().__init__()
@@ -46,13 +47,13 @@ class ModelFits(Explorer):
             ax.set_xlim(-0.05 * last, 1.05 * last)
             percent_axis(ax, top)
             label(ax, DOSE_LABEL, "share of fetuses", title)
-        legend_below(whole, level_keys(LEVELS))
+        legend_below(whole, level_keys(MOUSE_LEVELS))
 
     def draw(self, axes: list[Axes], values: Values) -> str:
         for ax in axes:
             share_curves(ax, _DOSES, self._curves[values.model])
             ax.axvline(values.dose, color=MUTED, linewidth=18, alpha=0.15)
         test = self._tests[values.model]
-        pairs = zip(LEVELS, self._table.loc[values.dose], test.expected.loc[values.dose], strict=True)
+        pairs = zip(MOUSE_LEVELS, self._table.loc[values.dose], test.expected.loc[values.dose], strict=True)
         counts = "; ".join(f"{level} {seen} seen, {expected:.1f} expected" for level, seen, expected in pairs)
         return f"<b>{html.escape(test.verdict)}</b><br>Dose {values.dose:g}: {counts}."
