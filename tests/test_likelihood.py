@@ -21,6 +21,11 @@ def test_value_and_derivatives_away_from_the_maximum(model):
     assert_allclose(information, -slopes(likelihood.gradients, point), atol=1e-5)
     assert_allclose(units.jacobian(point), slopes(units.natural, point).T, atol=1e-7)
 
+    model, rows = fit.problem.model, fit.problem.rows(model.data.head(5))
+    for pair in model.intervals(2):
+        by_differences = slopes(lambda at, pair=pair: np.exp(model.log_interval(model.bounds(at, *rows), *pair)), point)
+        assert_allclose(model.interval_gradients(point, *rows, *pair), by_differences, atol=1e-8)
+
 
 def test_rows_beyond_one_block_are_all_counted():
     model = Plain(survey(rows=30_000, levels=3), ("x", "b"))

@@ -42,7 +42,7 @@ def test_limits_lie_where_the_profile_has_dropped(model):
 def test_limits_survive_a_failure_of_the_quick_search(model, monkeypatch):
     fit = model.run()
     expected = fit.confint(0.9)
-    monkeypatch.setattr(profile, "farthest", lambda *_: None)
+    monkeypatch.setattr(profile.Search, "stride", lambda *_: None)
     assert_allclose(fit.confint(0.9), expected, rtol=1e-3, atol=1e-4)
 
 

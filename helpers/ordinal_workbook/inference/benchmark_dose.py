@@ -14,7 +14,8 @@ from ..threads import one_thread
 from .display import Block, Displayed, figures
 from .dose_axis import DoseAxis, Rows
 from .fit import Fit, require_fit
-from .profile import Edge, edge
+from .plausible import Plausible
+from .profile import Edge
 from .result import require_share
 
 _ONE_SIDED_95_DROP = special.ndtri(0.95) ** 2 / 2
@@ -54,6 +55,7 @@ class BenchmarkDose(Displayed):
         self._fit, self._axis = fit, axis
         self.level, self.extra_risk, self.design_effect = level, extra_risk, design_effect
         self._position = fit.problem.data.levels.position(level)
+        self._own_stage = fit.problem.model.intervals(self._position)[-1]
         self.background = self._risk(fit.points, axis.grid_part(0, 1)).item()
         if self.background > 1 - 1e-4:
             raise DataError(f"The fitted risk of {listed([level])} is already 1 at dose 0, so no dose can add to it.")
@@ -63,15 +65,17 @@ class BenchmarkDose(Displayed):
             heading = self._slopes(fit.summit.point, axis.rows(np.array([self._nearest(fit.summit.point)])))[:, 0]
             naive = heading @ uphill_inverse(fit.summit.at.information) @ heading
             self.design_effect = float(heading @ fit.covariance @ heading / naive)
-        self.lower = self._lower_limit(_ONE_SIDED_95_DROP * self.design_effect)
+        self.lower = self._lower_limit(Plausible(fit.terrain, _ONE_SIDED_95_DROP * self.design_effect))
 
-    def _lower_limit(self, drop: float) -> float | None:
+    def _lower_limit(self, region: Plausible) -> float | None:
         """Take turns: find the plausible curve with most extra risk at a dose, then move to that curve's own dose."""
         lowest = self.dose
-        for start in self._promising_doses(drop):
+        for start in self._promising_doses(region.drop):
             dose = min(start, lowest or np.inf)
             for _ in range(_MOST_TURNS):
-                curve, settled, _ = self._riskiest_at(dose, drop)
+                curve, most, settled = self._riskiest_at(dose, region)
+                if most == np.inf:  # ever wider ratios of spreads give ever steeper curves
+                    return 0.0
                 own = self._dose_under(curve)
                 if own is not None and own < (lowest or np.inf):
                     lowest = own
@@ -94,20 +98,16 @@ class BenchmarkDose(Displayed):
         upper = self._extra(summit.point[None], rows)[0] + np.sqrt(2 * drop * np.abs(variances))
         return [grid[self._nearest_step(upper)], grid[-1]]
 
-    def _riskiest_at(self, dose: float, drop: float) -> Edge:
+    def _riskiest_at(self, dose: float, region: Plausible) -> Edge:
         rows = self._axis.rows(np.array([dose]))
-        return edge(
-            self._fit.problem.likelihood,
-            self._fit.summit,
-            drop,
+        return region.edge(
             height=lambda point: self._extra(point[None], rows).item(),
             heading=lambda point: self._slopes(point, rows)[:, 0],
         )
 
     def _risk(self, points: Floats, rows: Rows) -> Floats:
         model = self._fit.problem.model
-        own_stage = model.intervals(self._position)[-1]
-        return np.exp(model.log_interval(model.bounds(points, *rows), *own_stage))
+        return np.exp(model.log_interval(model.bounds(points, *rows), *self._own_stage))
 
     def _extra(self, points: Floats, rows: Rows) -> Floats:
         background = self._risk(points, self._axis.grid_part(0, 1))
@@ -125,8 +125,10 @@ class BenchmarkDose(Displayed):
 
     def _slopes(self, point: Floats, rows: Rows) -> Floats:
         """The gradient of the extra risk, shaped (parameter, dose)."""
-        nudges = 1e-5 * np.eye(len(point))
-        return np.subtract(*np.split(self._extra(np.vstack([point + nudges, point - nudges]), rows), 2)) / 2e-5
+        model, zero = self._fit.problem.model, self._axis.grid_part(0, 1)
+        at_dose, at_zero = (model.interval_gradients(point, *where, *self._own_stage) for where in (rows, zero))
+        spared = np.maximum(1 - self._risk(point[None], zero), _ROUNDING)
+        return (at_dose - at_zero * (1 - self._extra(point[None], rows))) / spared
 
     def blocks(self) -> list[Block]:
         axis, data = self._axis, self._fit.problem.data

@@ -74,7 +74,8 @@ def _require_same_setting(smaller: Fit, larger: Fit) -> None:
 def _embedding(small: Problem, large: Problem) -> Floats:
     """The matrix that rewrites the small model's parameters as the large model's."""
     inner, outer = (problem.standardise(problem.data.x, problem.data.x_scale) for problem in (small, large))
-    location, scale = (_recipe(wanted, given) for wanted, given in zip(inner, outer, strict=True))
+    # A constant in log s only stretches the slopes and cutpoints, so the scale terms' origins need not agree.
+    location, scale = _recipe(inner[0], outer[0]), _recipe(inner[1], np.vstack([outer[1], outer[0][-1]]))[:-1]
     embedding = np.zeros((large.model.size, small.model.size))
     embedding[large.model.scale, small.model.scale] = scale
     at_cuts = location @ np.eye(small.model.size)[small.model.positions]

@@ -10,14 +10,16 @@ from scipy import special
 
 from ..arrays import Floats
 from ..errors import DataError, listed
-from ..models.newton import Summit, uphill_inverse
+from ..models.newton import uphill_inverse
 from ..tables.observations import observe
 from ..threads import one_thread
 from .display import Block
 from .intervals import coefficient_limits
 from .maximum import maximise
+from .plausible import Plausible
 from .problem import Problem, pose
 from .result import Result, require_share
+from .terrain import Terrain
 
 _FEW_CLUSTERS = 20
 
@@ -50,9 +52,10 @@ def fit(
 class Fit(Result):
     """Estimates and errors are in the user's units. `covariance` is in standard units."""
 
-    def __init__(self, problem: Problem, summit: Summit) -> None:
+    def __init__(self, problem: Problem, terrain: Terrain) -> None:
+        summit = terrain.summit
         super().__init__(problem, summit.point[None], problem.units.natural(summit.point), problem.names)
-        self.summit, self.clustered = summit, problem.data.cluster is not None
+        self.terrain, self.summit, self.clustered = terrain, summit, problem.data.cluster is not None
         self.loglik = float(summit.at.value)
         self.aic = 2 * problem.model.size - 2 * self.loglik
         self.covariance = uphill_inverse(summit.at.information)
@@ -93,7 +96,7 @@ class Fit(Result):
         z = special.ndtri((1 + confidence) / 2)
         if self.clustered:
             return pd.DataFrame({"lower": self.coef - z * self.coef_se, "upper": self.coef + z * self.coef_se})
-        limits = coefficient_limits(self.problem.likelihood, self.summit, drop=z * z / 2)
+        limits = coefficient_limits(Plausible(self.terrain, drop=z * z / 2))
         table = pd.DataFrame(limits, self.coef.index, ["lower", "upper"])
         if missing := table.index[table.isna().any(axis=1)].tolist():
             warnings.warn(f"A limit for {listed(missing)} could not be found, and is NaN. Use ow.sample.", stacklevel=3)

@@ -6,52 +6,66 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..errors import DataError, listed
-from ..models.likelihood import Derivatives, Likelihood
+from ..models.likelihood import Likelihood
 from ..models.newton import Summit, climb
 from ..models.separation import Margins
 from ..models.units import Ruler, Units
 from .problem import Problem
+from .terrain import Terrain
 
 _MOST_SUSPECTS = 30
+# Beyond this log ratio of two rows' spreads, the smaller is lost in the rounding of the larger.
+_WIDEST_LOG_RATIO = 36
 _REMEDIES = "Use ow.sample, whose prior keeps every effect finite; or merge sparse levels or groups; or leave it out."
 
 
-def maximise(problem: Problem) -> Summit:
+def maximise(problem: Problem) -> Terrain:
     """Scale terms are held at zero at first: with no slopes yet, they have nothing to stretch."""
-    likelihood, model = problem.likelihood, problem.model
-    free = np.ones(model.size, dtype=bool)
-    free[model.scale] = False
-    summit = _climb_over(likelihood, likelihood.start(), free)
-    if not _is_clear_peak(summit) and (culprits := _separating(problem, summit)):
+    likelihood, free = problem.likelihood, problem.model.unscaled
+    summit = climb(likelihood.derivatives, likelihood.start(), free=free)
+    if not _is_clear_peak(summit, free, longest_step=1e-6) and (culprits := _separating(problem, summit)):
         raise DataError(_explain(problem, culprits))
-    if model.has_scale:
-        summit = climb(likelihood.derivatives, summit.point)
-        if not _is_clear_peak(summit, longest_step=1e-3):
-            raise DataError(_explain(problem, _loose_scale_terms(problem, summit)))
+    if problem.model.has_scale:
+        return _highest_peak(problem, summit)
     if not summit.settled:
         raise DataError(
             f"The fit did not converge. Look for extreme values in {listed(problem.data.location.variables)}, "
             "and correct them or take logarithms."
         )
-    return summit
+    return Terrain(likelihood, summit)
 
 
-def _climb_over(likelihood: Likelihood, start: Floats, free: Bools) -> Summit:
-    """Climb with the parameters that are not `free` held where they are."""
+def _highest_peak(problem: Problem, equal_spreads: Summit) -> Terrain:
+    """Survey the terrain from the nearest peak, and move to any higher ground that shows."""
+    likelihood = problem.likelihood
+    summit = climb(likelihood.derivatives, equal_spreads.point)
+    terrain = Terrain(likelihood, summit if _is_estimate(likelihood, summit) else equal_spreads)
+    while (rival := max(terrain.peaks, key=lambda peak: peak.at.value, default=None)) and (
+        rival.at.value > summit.at.value + 1e-6
+    ):
+        summit = climb(likelihood.derivatives, rival.point)
+        if not _is_estimate(likelihood, summit):
+            break
+        terrain = Terrain(likelihood, summit)
+    if terrain.summit is not summit:
+        raise DataError(_explain(problem, _loose_scale_terms(problem, summit)))
+    return terrain
 
-    def derivatives(point: Floats) -> Derivatives:
-        value, gradient, information = likelihood.derivatives(point)
-        return Derivatives(value, gradient * free, np.where(np.outer(free, free), information, np.eye(len(point))))
 
-    return climb(derivatives, start)
+def _is_estimate(likelihood: Likelihood, summit: Summit) -> bool:
+    log_ratio = np.abs(Terrain(likelihood, summit).place(summit.point)).max()
+    return (
+        _is_clear_peak(summit, np.ones_like(likelihood.model.unscaled), longest_step=1e-3)
+        and log_ratio < _WIDEST_LOG_RATIO
+    )
 
 
-def _is_clear_peak(summit: Summit, longest_step: float = 1e-6) -> bool:
+def _is_clear_peak(summit: Summit, free: Bools, longest_step: float) -> bool:
     """A climb also levels off on a plateau or a ridge, but there some direction is flat and its steps stay long."""
     if not summit.settled or np.abs(summit.step).max() > longest_step:
         return False
-    curvatures = np.linalg.eigvalsh(summit.at.information)
-    return bool(curvatures[0] > 1e-8 + 1e-13 * curvatures[-1] + 10 * np.abs(summit.at.gradient).max())
+    curvatures = np.linalg.eigvalsh(summit.at.information[free][:, free])
+    return bool(curvatures[0] > 1e-8 + 1e-13 * curvatures[-1] + 10 * np.abs(summit.at.gradient[free]).max())
 
 
 def _separating(problem: Problem, summit: Summit) -> list[str]:
@@ -63,8 +77,8 @@ def _separating(problem: Problem, summit: Summit) -> list[str]:
     def separate(columns: Collection[int]) -> bool:
         return margins.leave_no_maximum(np.isin(np.arange(model.size), positions[[*columns, -1]]))
 
-    variances = _variances(summit)
-    suspicion = (np.abs(summit.point) + 1e-3) * np.minimum(variances, 1e4)
+    suspicion = np.abs(summit.point) + 1e-3
+    suspicion[model.unscaled] *= np.minimum(_variances(summit.at.information[model.unscaled][:, model.unscaled]), 1e4)
     suspects = np.argsort(-suspicion[positions[:-1]].max(axis=1)).tolist()
     if not separate(suspects):
         return []
@@ -78,13 +92,13 @@ def _separating(problem: Problem, summit: Summit) -> list[str]:
 
 
 def _loose_scale_terms(problem: Problem, summit: Summit) -> list[str]:
-    variances = _variances(summit)[problem.model.scale]
+    variances = _variances(summit.at.information)[problem.model.scale]
     return [problem.names[problem.model.scale][term] for term in np.flatnonzero(variances >= variances.max() / 100)]
 
 
-def _variances(summit: Summit) -> Floats:
+def _variances(information: Floats) -> Floats:
     """Huge, but finite, for a parameter that the data do not pin down."""
-    curvatures, directions = np.linalg.eigh(summit.at.information)
+    curvatures, directions = np.linalg.eigh(information)
     return directions**2 @ (1 / (np.abs(curvatures) + 1e-11))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -54,8 +54,13 @@ class Problem:
 
 
 def pose(
-    data: Observations, link: str, family: str, nonparallel: Iterable[str] | str | None, centre_scale: bool = True
+    data: Observations,
+    link: str,
+    family: str,
+    nonparallel: Iterable[str] | str | None,
+    scale_origin: Literal["bulk", "mean", "zero"] = "bulk",
 ) -> Problem:
+    """Inside, s is 1 where the scale terms are at `scale_origin`. That matters only to a prior."""
     for option, value, known in (("link", link, list(LINKS)), ("family", family, FAMILIES)):
         if value not in known:
             raise DataError(f"Unknown {option} {value!r}. Choose one of {listed(known)}.")
@@ -84,7 +89,9 @@ def pose(
     location = Ruler(
         np.quantile(_some(data.x), 0.5, axis=1, weights=_some(data.counts), method="inverted_cdf"), location.spread
     )
-    return Problem(data, Units(model, location, scale if centre_scale else Ruler(0 * scale.centre, scale.spread)))
+    if scale_origin != "mean":
+        scale = Ruler.of_bulk(data.x_scale) if scale_origin == "bulk" else Ruler(0 * scale.centre, scale.spread)
+    return Problem(data, Units(model, location, scale))
 
 
 def _some(values: Floats) -> Floats:

@@ -44,7 +44,7 @@ def sample(
     if prior_variance is not None and not (isinstance(prior_variance, Real) and 1e-100 < prior_variance < 1e100):
         raise DataError(f"`prior_variance` must be a positive, finite number or None, not {prior_variance!r}.")
     observed = observe(formula, data, levels, weights, scale)
-    problem = pose(observed, link, family, nonparallel, centre_scale=prior_variance is None)
+    problem = pose(observed, link, family, nonparallel, scale_origin="mean" if prior_variance is None else "zero")
     require_run_size(draws, chains, problem.model.size)
     run_chains, run_draws = max(chains, _LEAST_CHAINS), max(draws, _LEAST_DRAWS)
     require_run_size(run_draws, run_chains, problem.model.size)

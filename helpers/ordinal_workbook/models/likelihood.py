@@ -50,8 +50,7 @@ class Likelihood:
     ) -> None:
         self.units, self.model = units, units.model
         self.level_totals = np.bincount(y, counts, minlength=self.model.cuts + 1)
-        self.scale_spans = np.zeros(self.model.size)  # the range of each scale term, and 0 for other parameters
-        self.scale_spans[self.model.scale] = np.ptp(x_scale, axis=1) / units.scale.spread
+        self.scale_ranges = np.ptp(x_scale, axis=1) / units.scale.spread
         # Which rows of `_moves` differ from one bound to the other.
         self._is_own = np.append(self.model.by_cut, np.ones(1 + len(x_scale), dtype=bool))
         clusters = np.zeros_like(y) if clusters is None else clusters
@@ -105,7 +104,7 @@ class Likelihood:
             logs, sides, precision = self._terms(block, point[None])
             value += logs[0] @ block.counts
             self._add_gradients(gradient, block, sides, precision)
-            self._add_half_information(half, block, list(self._moves(block, sides, precision)))
+            self._add_half_information(half, block, self._moves(block, sides, precision))
         return Derivatives(value, gradient[0], half + half.T)
 
     @np.errstate(all="ignore")
@@ -170,13 +169,7 @@ class Likelihood:
                 part[len(block.design) :] /= 2
                 half[at, self.model.scale] += part
 
-    def _moves(
-        self, block: _Block, sides: list[_Side], precision: Floats | None
-    ) -> Iterator[tuple[_Side, Ints, Floats]]:
-        """For each side at one point: the parameters that move its bound, and the bound's derivative in each."""
-        for side in sides:
-            at, move = self.model.positions[side.cut], block.design
-            if precision is not None:
-                at = np.append(at, np.arange(self.model.size)[self.model.scale])
-                move = np.vstack([move * precision, -side.bound * block.x_scale])
-            yield side, at, move
+    def _moves(self, block: _Block, sides: list[_Side], precision: Floats | None) -> list[tuple[_Side, Ints, Floats]]:
+        return [
+            (side, *self.model.moves(side.cut, side.bound, block.design, block.x_scale, precision)) for side in sides
+        ]

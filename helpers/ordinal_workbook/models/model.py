@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from .links import Link
 
 FAMILIES = ("cumulative", "continuation")
+# A row with a greater log precision is certain of its level either way, and its derivatives would overflow.
+_SHARPEST = 150
 
 
 class Model:
@@ -25,6 +27,8 @@ class Model:
         self.scale = slice(self.slopes.stop, self.slopes.stop + scale_terms)
         self.size = self.scale.stop + cuts
         self.cutpoints = slice(self.scale.stop, self.size)
+        self.unscaled: Bools = np.ones(self.size, dtype=bool)  # picks out all but g
+        self.unscaled[self.scale] = False
         firsts = np.append(np.cumsum(widths) - widths, self.scale.stop)
         self.positions: Ints = firsts + np.outer(np.arange(cuts), np.append(self.by_cut, True))
 
@@ -38,12 +42,21 @@ class Model:
 
     def precision(self, points: Floats, x_scale: Floats) -> Floats | None:
         """1 / s for each parameter vector and row, or None where s is always 1."""
-        return np.exp(-points[:, self.scale] @ x_scale) if self.has_scale else None
+        return np.exp(np.minimum(-points[:, self.scale] @ x_scale, _SHARPEST)) if self.has_scale else None
 
     def bound(self, cut: int, points: Floats, design: Floats, precision: Floats | None) -> Floats:
         """The argument of F at one cut, shaped (parameter vector, row)."""
         bound = points[:, self.positions[cut]] @ design
         return bound if precision is None else bound * precision
+
+    def moves(
+        self, cut: int, bound: Floats, design: Floats, x_scale: Floats, precision: Floats | None
+    ) -> tuple[Ints, Floats]:
+        """At one parameter vector: the parameters that move a cut's bound, and the bound's derivative in each."""
+        if precision is None:
+            return self.positions[cut], design
+        at = np.concatenate([self.positions[cut], np.arange(self.scale.start, self.scale.stop)])
+        return at, np.concatenate([design * precision, -bound * x_scale])
 
     @np.errstate(all="ignore")
     def bounds(self, points: Floats, design: Floats, x_scale: Floats) -> list[Floats]:
@@ -63,6 +76,20 @@ class Model:
         return self.link.log_between(
             -np.inf if lower is None else bounds[lower], np.inf if upper is None else bounds[upper]
         )
+
+    @np.errstate(all="ignore")
+    def interval_gradients(
+        self, point: Floats, design: Floats, x_scale: Floats, lower: int | None, upper: int | None
+    ) -> Floats:
+        """The gradient of an interval's probability, shaped (parameter, row)."""
+        gradients, precision = np.zeros((self.size, design.shape[1])), self.precision(point[None], x_scale)
+        for cut, sign in ((lower, -1), (upper, 1)):
+            if cut is not None:
+                bound = self.bound(cut, point[None], design, precision)
+                at, move = self.moves(cut, bound, design, x_scale, precision)
+                density = np.exp(self.link.log_density(bound))
+                gradients[at] += np.where(density > 0, sign * density * move, 0)
+        return gradients
 
     def probabilities(self, bounds: list[Floats], only: Sequence[int] | None = None) -> Floats:
         """The probability of every level, or `only` of some, shaped (parameter vector, row, level)."""

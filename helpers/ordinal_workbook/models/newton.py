@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from .likelihood import Derivatives
 
 _MOST_STEPS = 150
@@ -24,11 +24,15 @@ class Summit(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def climb(derivatives: Callable[[Floats], Derivatives], start: Floats, close_enough: float = 1e-13) -> Summit:
-    """`close_enough` is the squared distance still to go, measured in standard errors."""
+def climb(
+    derivatives: Callable[[Floats], Derivatives], start: Floats, close_enough: float = 1e-13, free: Bools | None = None
+) -> Summit:
+    """`close_enough` is the squared distance still to go, in standard errors. Only the `free` parameters move."""
     point, at = start, derivatives(start)
+    if not np.isfinite(at.value + at.information.sum()):
+        return Summit(point, at._replace(value=-np.inf), np.zeros_like(point), settled=False)
     for _ in range(_MOST_STEPS):
-        step = uphill_inverse(at.information) @ at.gradient
+        step = uphill_inverse(at.information, free) @ at.gradient
         to_go = step @ at.gradient
         if to_go < close_enough + 1e-16 * abs(at.value):  # any gain is then lost in rounding
             break
@@ -46,8 +50,15 @@ def climb(derivatives: Callable[[Floats], Derivatives], start: Floats, close_eno
     return Summit(point, at, step, settled=bool(to_go < max(close_enough, _NEAR) + 1e-16 * abs(at.value)))
 
 
-def uphill_inverse(information: Floats) -> Floats:
-    """The inverse, with wrong-way or vanishing curvature made positive so that a step always climbs."""
+def uphill_inverse(information: Floats, free: Bools | None = None) -> Floats:
+    """The inverse, with wrong-way or vanishing curvature made positive so that a step always climbs.
+
+    It is 0 in the rows and columns of any parameters that are not `free`.
+    """
+    if free is not None and not free.all():
+        inverse, among_free = np.zeros_like(information), np.outer(free, free)
+        inverse[among_free] = uphill_inverse(information[free][:, free]).ravel()
+        return inverse
     size = np.sqrt(np.abs(np.diag(information)) + 1e-100)
     curvatures, directions = np.linalg.eigh(information / np.outer(size, size))
     directions = directions / size[:, None]

@@ -1,0 +1,75 @@
+"""All the plausible parameter vectors. With scale terms they may lie in several pieces, and may run on for ever."""
+
+from functools import cached_property, partial
+
+import numpy as np
+
+from ..arrays import Floats
+from ..models.newton import Summit
+from .ascent import Ascent
+from .profile import Edge, Heading, Height, Search
+from .terrain import Ray, Terrain, high_points
+
+_MOST_ASCENTS = 6
+
+
+class Plausible:
+    def __init__(self, terrain: Terrain, drop: float) -> None:
+        self.terrain, self.drop = terrain, drop
+
+    @np.errstate(all="ignore")
+    def edge(self, height: Height, heading: Heading) -> Edge:
+        """Where a function is greatest. `heading` is its gradient."""
+        terrain, search = self.terrain, Search(self.terrain, self.drop, height, heading)
+        if not terrain.likelihood.model.has_scale:
+            return search.held_edge(terrain.summit.point, terrain.summit.at)
+        found: list[Edge] = []
+        for ridge in self._starts(search):
+            ascent = Ascent(search, ridge)
+            if not any(ascent.leads_to(edge) for edge in found):
+                found.append(ascent.run())
+            if len(found) == _MOST_ASCENTS or found[-1].height == np.inf:
+                break
+        return max(found, key=lambda edge: edge.height)
+
+    def _starts(self, search: Search) -> list[Summit]:
+        """The points of the ridge from which the function promises to rise highest, best first."""
+        summit = self.terrain.summit
+
+        def promise(ridge: Summit) -> float:
+            room = ridge.at.value - search.floor
+            return search.height(ridge.point) + search.half_width(ridge.point, ridge.at, room) if room > 0 else -np.inf
+
+        least, ridges = (
+            search.height(summit.point),
+            [*high_points(self._rays, promise), *self._peaks, *self._far_ridges],
+        )
+        promises = [(promise(ridge), ridge) for ridge in [summit, *ridges]]
+        promises.sort(key=lambda pair: -pair[0])
+        return [ridge for promised, ridge in promises if promised > least or ridge is summit]
+
+    @cached_property
+    def _peaks(self) -> list[Summit]:
+        return [peak for peak in self.terrain.peaks if peak.at.value > self.terrain.summit.at.value - self.drop]
+
+    @cached_property
+    def _rays(self) -> list[Ray]:
+        """With one scale term the summit's two rays pass every place."""
+        terrain = self.terrain
+        others = self._peaks if len(terrain.spans) > 1 else []
+        return terrain.rays + [ray for peak in others for ray in terrain.rays_from(peak)]
+
+    @cached_property
+    def _far_ridges(self) -> list[Summit]:
+        """Nearly the farthest plausible point along each scale term, which may be short of a ray's first step."""
+        terrain, ridges = self.terrain, []
+        for axis in np.eye(len(terrain.unscaled))[~terrain.unscaled]:
+            for way in (-axis, axis):
+                search = Search(terrain, 0.9 * self.drop, way.dot, partial(_constant, way))
+                if edge := search.stride(terrain.summit.point, terrain.summit.at, np.ones_like(terrain.unscaled)):
+                    ridges.append(terrain.ridge_at(terrain.place(edge.point), terrain.summit))
+        return ridges
+
+
+def _constant(heading: Floats, _: Floats) -> Floats:
+    return heading

@@ -1,0 +1,127 @@
+"""The lie of the log-likelihood around a summit.
+
+Without scale terms it is concave, so there is nothing to find but the summit. With them it can have other peaks, and
+plateaus that run on for ever. But it is still concave for fixed scale coefficients, where its one maximum is a point of
+the *ridge*. So the terrain is surveyed by walking the ridge along rays of scale coefficients.
+
+A point's *place* is each scale coefficient times its term's span: the log ratio of spreads in rows that far apart.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..models.likelihood import Derivatives, Likelihood
+from ..models.newton import Summit, climb, uphill_inverse
+
+Ray = list[Summit]
+_REACH, _MARGIN = 9.0, 3.0
+_FIRST_STEP = 0.5
+# A term's span is its range without outliers: at most this many median deviations, which are its standard units.
+_WIDEST_SPAN = 8.0
+# A ray is given up in a valley this deep, plus so much for each distinct row.
+_DEEP, _DEEP_EACH = 10.0, 0.15
+_MOST_TERMS_TO_MIX = 3
+
+
+class Terrain:
+    """`fence` holds the least and the greatest place surveyed, which leave a margin beyond the summit's."""
+
+    def __init__(self, likelihood: Likelihood, summit: Summit) -> None:
+        self.likelihood, self.summit = likelihood, summit
+        self._scale, self.spans = likelihood.model.scale, np.minimum(likelihood.scale_ranges, _WIDEST_SPAN)
+        self._mean_count = likelihood.level_totals.sum() / likelihood.rows
+        self.unscaled: Bools = likelihood.model.unscaled
+        place = self.place(summit.point)
+        self.fence = np.minimum(place - _MARGIN, -_REACH), np.maximum(place + _MARGIN, _REACH)
+
+    def place(self, point: Floats) -> Floats:
+        return point[self._scale] * self.spans
+
+    def distance(self, one: Floats, other: Floats) -> float:
+        return np.abs(self.place(one) - self.place(other)).max()
+
+    def trespass(self, point: Floats) -> Floats:
+        return self.place(point) - np.clip(self.place(point), *self.fence)
+
+    def is_remote(self, point: Floats) -> bool:
+        """Do the spreads of some two rows, outliers included, differ by more than the usual reach of the fence?"""
+        return bool(np.abs(point[self._scale] * self.likelihood.scale_ranges).max() > _REACH)
+
+    @np.errstate(all="ignore")
+    def ridge_at(self, place: Floats, near: Summit, close_enough: float = 1e-8) -> Summit:
+        """A move chiefly stretches the best slopes and cutpoints. Guesses are stretched, or follow the tangent."""
+        move, information = place - self.place(near.point), near.at.information
+        tangent = -uphill_inverse(information, self.unscaled) @ information[:, self._scale] @ (move / self.spans)
+        logs = np.abs(move).sum() * np.array([[-1], [0], [1]])
+        vector = near.point * self.unscaled
+        along = (vector @ information @ tangent) / (vector @ information @ vector)
+        guesses = np.vstack([near.point * np.exp(logs), (near.point * (1 - along) + tangent) * np.exp(along)])
+        guesses[:, self._scale] = place / self.spans
+        start = guesses[np.argmax(np.fmax(self.likelihood.values(guesses), -np.inf))]
+        return climb(self.likelihood.derivatives, start, close_enough, self.unscaled)
+
+    def rays_from(self, start: Summit) -> list[Ray]:
+        return [[start, *self._walk(start, direction)] for direction in _directions(len(self.spans))]
+
+    @cached_property
+    def rays(self) -> list[Ray]:
+        return self.rays_from(self.summit)
+
+    @cached_property
+    def peaks(self) -> list[Summit]:
+        """The other local maxima of any height to speak of, within the fence or on it."""
+        peaks, top = [self.summit], self.summit.at.value
+        for start in high_points(self.rays, lambda ridge: ridge.at.value):
+            rough = climb(self._fenced, start.point, close_enough=max(top - _DEEP - start.at.value, 2e-5) / 20)
+            if rough.at.value > top - _DEEP:
+                peak = climb(self._fenced, rough.point, close_enough=1e-6)
+                if not any(self._coincide(peak, known) for known in peaks):
+                    peaks.append(peak)
+        return peaks[1:]
+
+    def _coincide(self, one: Summit, other: Summit) -> bool:
+        return self.distance(one.point, other.point) < _FIRST_STEP / 10 and abs(one.at.value - other.at.value) < 1e-4
+
+    def _fall(self, ridge: Summit) -> float:
+        """How far a point lies below the summit. Multiplying all the counts changes no shape, so it changes no fall."""
+        return (self.summit.at.value - ridge.at.value) / self._mean_count
+
+    def _fenced(self, point: Floats) -> Derivatives:
+        """The log-likelihood, bent down outside the fence."""
+        value, gradient, information = self.likelihood.derivatives(point)
+        trespass = self.trespass(point)
+        gradient[self._scale] -= trespass * self.spans
+        information[self._scale, self._scale] += np.diag(self.spans**2 * (trespass != 0))
+        return Derivatives(value - float(trespass @ trespass) / 2, gradient, information)
+
+    def _walk(self, ridge: Summit, direction: Floats) -> Iterator[Summit]:
+        """Steps lengthen away from the start and from equal spreads. Far below the summit, a rough ridge will do."""
+        likelihood, origin, moving = self.likelihood, self.place(ridge.point), direction != 0
+        length = ((np.where(direction > 0, self.fence[1], self.fence[0]) - origin) * direction)[moving].min()
+        shortest = _FIRST_STEP * self.spans / likelihood.scale_ranges
+        deep, gone = _DEEP + _DEEP_EACH * likelihood.rows, 0.0
+        while gone < length and (fall := self._fall(ridge)) < deep:
+            steps = np.maximum(shortest, np.abs(self.place(ridge.point)) / 4)[moving]
+            gone = min(length, gone + min(*steps, max(_FIRST_STEP, gone / 4)) * (1 if fall < _DEEP else 2))
+            ridge = self.ridge_at(origin + gone * direction, ridge, self._mean_count * (1e-4 + max(fall, 0) / 20))
+            if not ridge.settled:  # the spreads differ too much for the arithmetic
+                return
+            yield ridge
+
+
+def high_points(rays: list[Ray], score: Callable[[Summit], float]) -> Iterator[Summit]:
+    """The points that outscore their neighbours along a ray, other than where it starts."""
+    for ray in rays:
+        scores = [*map(score, ray), -np.inf]
+        yield from (ray[at] for at in range(1, len(ray)) if scores[at - 1] < scores[at] >= scores[at + 1])
+
+
+def _directions(terms: int) -> list[Floats]:
+    """Every mix of a few scale terms. Of many, each alone and all together, which sets a factor's first group apart."""
+    if terms <= _MOST_TERMS_TO_MIX:
+        return [np.array(signs) for signs in product((-1.0, 0.0, 1.0), repeat=terms) if any(signs)]
+    return [sign * direction for direction in [*np.eye(terms), np.ones(terms)] for sign in (-1, 1)]

@@ -1,0 +1,149 @@
+"""Scale terms give a small sample several peaks. A general optimiser on a grid of scale coefficients finds all."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from scipy import optimize
+
+import ordinal_workbook as ow
+from examples import FAMILIES, NOISE, Plain, estimates, slopes, survey
+
+pytestmark = pytest.mark.filterwarnings("error")
+DROP = 1.920729
+
+
+def digits(**columns):
+    return pd.DataFrame({name: [int(digit) for digit in text] for name, text in columns.items()})
+
+
+TWO_PEAKS = Plain(
+    digits(x="12103113132223101312", y="12210111002220102200"), link="cloglog", family="continuation", scale="x"
+)
+AN_ISLAND = Plain(
+    digits(b="11101000111101010010", x="32130130100230210231", y="20204303343114014212"),
+    ("b", "x"),
+    link="loglog",
+    scale="x",
+)
+
+
+def best_with(model, start, held):
+    """The greatest log-likelihood, and where it is, with some parameters held at given values."""
+    fixed = np.array([held.get(position, 0.0) for position in range(len(start))])
+    spread_out = np.delete(np.eye(len(start)), list(held), axis=0)
+
+    def loss(rest):
+        return -model.loglik(fixed + rest @ spread_out)
+
+    best = optimize.minimize(loss, spread_out @ start, jac=lambda rest: slopes(loss, rest, 1e-7))
+    return -best.fun, fixed + best.x @ spread_out
+
+
+def ridge(model, reach=7.0, steps=15):
+    """The best log-likelihoods and parameters, from equal spreads out to a ratio of e to the `reach` each way."""
+    unscaled = Plain(model.data, model.columns, model.link, model.family).run()
+    at, found = len(unscaled.coef), []
+    for sign in (-1, 1):
+        point = np.insert(estimates(unscaled), at, 0)
+        for coefficient in np.linspace(0, sign * reach / np.ptp(model.data[model.scale]), steps):
+            found.append(best_with(model, point, {at: coefficient}))
+            point = found[-1][1]
+    return tuple(map(np.array, zip(*found, strict=True)))
+
+
+def small_model(seed):
+    rng = np.random.default_rng(seed)
+    data = pd.DataFrame({"x": rng.normal(size=20), "s": rng.integers(4, size=20)})
+    data["y"] = pd.qcut(data["x"] + rng.logistic(size=20), rng.integers(2, 5), labels=False)
+    return Plain(
+        data, ("x",), str(rng.choice(list(NOISE))), str(rng.choice(FAMILIES)), scale=str(rng.choice(["x", "s"]))
+    )
+
+
+@pytest.mark.parametrize("count", [1, 1000])
+def test_the_higher_of_two_peaks_is_reported(count):
+    """From equal spreads the nearer peak is at +0.96, where the log-likelihood is lower by 0.37."""
+    fit = ow.fit("y ~ x", TWO_PEAKS.data.assign(n=count), link="cloglog", family="continuation", scale="x", weights="n")
+    assert fit.coef["scale: x"] == pytest.approx(-2.0384, abs=1e-3)
+    assert fit.loglik / count == pytest.approx(ridge(TWO_PEAKS)[0].max(), abs=2e-3)
+
+
+def test_a_peak_below_an_endless_plateau_is_no_estimate():
+    x = [3.73, 3.22, 4.34, 6.38, 3.68, 3.81, 3.42, 5.3, 4.35, 3.57, 3.87, 3.33]
+    model = Plain(digits(b="110111110101", y="212132300333").assign(x=x), ("x",), "probit", "continuation", scale="b")
+    values, points = ridge(model)
+    assert values[-1] > values[np.abs(points[:, 1]) < 1].max() + 1
+    with pytest.raises(ow.DataError, match="no single finite estimate for 'scale: b'"):
+        model.run()
+
+
+def test_limits_take_in_a_plausible_island():
+    """Between the summit and the island the likelihood is too low, so a search from the summit stops at -0.31."""
+    fit = AN_ISLAND.run()
+    values, points = ridge(AN_ISLAND)
+    lower = fit.confint().loc["scale: x", "lower"]
+    assert values[np.argmin(np.abs(points[:, 2] + 0.6))] < fit.loglik - DROP
+    assert lower == pytest.approx(-3.3376, abs=1e-3)
+    point = points[np.argmin(points[:, 2])]
+    for on_the_way in np.linspace(point[2], lower, 8):
+        value, point = best_with(AN_ISLAND, point, {2: on_the_way})
+    assert fit.loglik - value == pytest.approx(DROP, abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_nothing_on_the_ridge_beats_the_fit_or_is_plausible_outside_its_limits(seed):
+    model = small_model(seed)
+    values, points = ridge(model, steps=9)
+    try:
+        fit = model.run()
+    except ow.DataError:
+        values, points = ridge(model, reach=14, steps=21)
+        assert abs(points[np.argmax(values), 1]) * np.ptp(model.data[model.scale]) > 7, "refused, yet it has a peak"
+        return
+    assert values.max() < fit.loglik + 1e-6
+    limits, plausible = fit.confint().to_numpy(), points[values > fit.loglik - DROP]
+    assert ((limits[:, 0] < plausible[:, :2]) & (plausible[:, :2] < limits[:, 1])).all()
+    for limit in filter(np.isfinite, limits[0]):
+        for point in plausible:
+            assert best_with(model, point, {0: limit, 1: point[1]})[0] < fit.loglik - DROP + 2e-3
+
+
+def test_a_benchmark_limit_comes_from_the_riskiest_curve_on_any_peak():
+    """Curves near the summit, where the spread shrinks with dose, reach the extra risk no sooner than at 0.096."""
+    data = digits(y="01120001012212330012").assign(x=np.repeat([0, 10, 25, 50, 100], 4) / 100)
+    model = Plain(data, link="cloglog", family="continuation", scale="x")
+    fit = model.run()
+    lower = ow.benchmark_dose(fit, 3, 0.1).lower
+
+    @np.errstate(all="ignore")
+    def extra(theta):
+        shares = model.probabilities(theta, pd.DataFrame({"x": [0, lower]}))
+        risk = shares[:, 3] / shares[:, 2:].sum(axis=1)
+        return (risk[1] - risk[0]) / (1 - risk[0])
+
+    plausible = {"type": "ineq", "fun": lambda theta: model.loglik(theta) - fit.loglik + 1.352772}
+    values, points = ridge(model)
+    starts = points[values > fit.loglik - 1.352772][::2]
+    found = [optimize.minimize(lambda theta: -extra(theta), start, constraints=plausible) for start in starts]
+    assert max(-best.fun for best in found if best.success) == pytest.approx(0.1, rel=5e-3)
+    assert lower == pytest.approx(0.0453, abs=1e-4)
+
+
+@pytest.mark.parametrize("outlier", [300, 999_999_999])
+def test_a_row_of_endless_spread_leaves_the_scale_coefficient_alone(outlier):
+    """With two levels, such a row has probability one half whatever the parameters."""
+    data = survey(1000, levels=2)
+    expected = ow.fit("y ~ x + b", data, scale="s")
+    fit = ow.fit("y ~ x + b", pd.concat([data, data.head(1).assign(s=outlier)]), scale="s")
+    assert_allclose(fit.coef, expected.coef, rtol=1e-4)
+    assert_allclose(fit.confint().loc["scale: s", "upper"], expected.confint().loc["scale: s", "upper"], rtol=1e-3)
+
+
+def test_a_robust_test_of_scale_terms_does_not_depend_on_their_origins():
+    data = survey().assign(both=lambda d: d["s"] + d["x"], rest=lambda d: d["s"] - d["x"])
+    smaller = ow.fit("y ~ x + b", data, scale="both", cluster="c")
+    expected = ow.fit("y ~ x + b", data, scale="both + rest", cluster="c").summary().loc["scale: rest", "z"] ** 2
+    assert_allclose(
+        ow.compare(smaller, ow.fit("y ~ x + b", data, scale="s + x", cluster="c")).statistic, expected, 1e-5
+    )
