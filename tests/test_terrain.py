@@ -69,6 +69,21 @@ def test_the_higher_of_two_peaks_is_reported(count):
     assert fit.loglik / count == pytest.approx(ridge(TWO_PEAKS)[0].max(), abs=2e-3)
 
 
+def test_a_peak_between_the_straight_rays_of_two_scale_terms_is_found():
+    data = digits(b="101111110001", s="301210130333", y="311201011230")
+    data["x"] = [1.28, 0.36, -0.44, 1.06, -0.96, 0.24, 0.15, 1.14, 1.5, 0.1, 0.47, -0.74]
+    fit = ow.fit("y ~ x", data, link="cloglog", scale="b + s")
+
+    def loss(theta):
+        """Two scale terms are one, once their ratio is fixed."""
+        both = data.assign(both=theta[1] * data["b"] + theta[2] * data["s"])
+        return -Plain(both, link="cloglog", scale="both").loglik(np.r_[theta[0], 1, theta[3:]])
+
+    nearest = optimize.minimize(loss, np.r_[0, 0, 0, -1, 0, 1])
+    assert loss(estimates(fit)) == pytest.approx(-fit.loglik)
+    assert fit.loglik + nearest.fun == pytest.approx(0.33, abs=0.02)
+
+
 def test_a_peak_below_an_endless_plateau_is_no_estimate():
     x = [3.73, 3.22, 4.34, 6.38, 3.68, 3.81, 3.42, 5.3, 4.35, 3.57, 3.87, 3.33]
     model = Plain(digits(b="110111110101", y="212132300333").assign(x=x), ("x",), "probit", "continuation", scale="b")

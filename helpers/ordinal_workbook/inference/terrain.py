@@ -24,7 +24,7 @@ _FIRST_STEP = 0.5
 _WIDEST_SPAN = 8.0
 # A ray is given up in a valley this deep, plus so much for each distinct row.
 _DEEP, _DEEP_EACH = 10.0, 0.15
-_MOST_TERMS_TO_MIX = 3
+_MOST_TERMS_TO_MIX = 2
 
 
 class Terrain:
@@ -65,7 +65,7 @@ class Terrain:
         return climb(self.likelihood.derivatives, start, close_enough, self.unscaled)
 
     def rays_from(self, start: Summit) -> list[Ray]:
-        return [[start, *self._walk(start, direction)] for direction in _directions(len(self.spans))]
+        return [[start, *self._walk(start, *course)] for course in _courses(len(self.spans))]
 
     @cached_property
     def rays(self) -> list[Ray]:
@@ -98,19 +98,30 @@ class Terrain:
         information[self._scale, self._scale] += np.diag(self.spans**2 * (trespass != 0))
         return Derivatives(value - float(trespass @ trespass) / 2, gradient, information)
 
-    def _walk(self, ridge: Summit, direction: Floats) -> Iterator[Summit]:
+    def _walk(self, ridge: Summit, direction: Floats, bending: bool) -> Iterator[Summit]:
         """Steps lengthen away from the start and from equal spreads. Far below the summit, a rough ridge will do."""
-        likelihood, origin, moving = self.likelihood, self.place(ridge.point), direction != 0
-        length = ((np.where(direction > 0, self.fence[1], self.fence[0]) - origin) * direction)[moving].min()
+        likelihood, place, moving = self.likelihood, self.place(ridge.point), direction != 0
+        length = ((np.where(direction > 0, self.fence[1], self.fence[0]) - place) * direction)[moving].min()
         shortest = _FIRST_STEP * self.spans / likelihood.scale_ranges
         deep, gone = _DEEP + _DEEP_EACH * likelihood.rows, 0.0
-        while gone < length and (fall := self._fall(ridge)) < deep:
-            steps = np.maximum(shortest, np.abs(self.place(ridge.point)) / 4)[moving]
-            gone = min(length, gone + min(*steps, max(_FIRST_STEP, gone / 4)) * (1 if fall < _DEEP else 2))
-            ridge = self.ridge_at(origin + gone * direction, ridge, self._mean_count * (1e-4 + max(fall, 0) / 20))
+        while gone < length - 1e-9 and (fall := self._fall(ridge)) < deep:
+            step = min(*np.maximum(shortest, np.abs(place) / 4)[moving], max(_FIRST_STEP, gone / 4))
+            step = min(step * (1 if fall < _DEEP else 2), length - gone)
+            gone, place = gone + step, place + step * direction
+            if bending:
+                bend = np.clip(self._sideways(ridge, step * direction), -2 * step, 2 * step)
+                place = np.clip(place + bend, *self.fence)
+            ridge = self.ridge_at(place, ridge, self._mean_count * (1e-4 + max(fall, 0) / 20))
             if not ridge.settled:  # the spreads differ too much for the arithmetic
                 return
             yield ridge
+
+    def _sideways(self, ridge: Summit, move: Floats) -> Floats:
+        """Newton's step for the other scale coefficients, once some have made a `move`."""
+        free, (_, gradient, information) = self.unscaled.copy(), ridge.at
+        free[self._scale] = move == 0
+        gradient = gradient - information[:, self._scale] @ (move / self.spans)
+        return self.place(uphill_inverse(information, free) @ gradient)
 
 
 def high_points(rays: list[Ray], score: Callable[[Summit], float]) -> Iterator[Summit]:
@@ -120,8 +131,11 @@ def high_points(rays: list[Ray], score: Callable[[Summit], float]) -> Iterator[S
         yield from (ray[at] for at in range(1, len(ray)) if scores[at - 1] < scores[at] >= scores[at + 1])
 
 
-def _directions(terms: int) -> list[Floats]:
-    """Every mix of a few scale terms. Of many, each alone and all together, which sets a factor's first group apart."""
+def _courses(terms: int) -> list[tuple[Floats, bool]]:
+    """Each ray's direction, and whether it bends to keep to high ground in the other scale terms."""
     if terms <= _MOST_TERMS_TO_MIX:
-        return [np.array(signs) for signs in product((-1.0, 0.0, 1.0), repeat=terms) if any(signs)]
-    return [sign * direction for direction in [*np.eye(terms), np.ones(terms)] for sign in (-1, 1)]
+        straight = [np.array(signs) for signs in product((-1.0, 0.0, 1.0), repeat=terms) if any(signs)]
+    else:  # all the terms together set a factor's first group apart
+        straight = [sign * direction for direction in [*np.eye(terms), np.ones(terms)] for sign in (-1, 1)]
+    bent = [sign * axis for axis in np.eye(terms) for sign in (-1, 1) if terms > 1]
+    return [(direction, False) for direction in straight] + [(direction, True) for direction in bent]
