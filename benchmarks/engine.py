@@ -5,9 +5,9 @@
 The peers install apart from the workbook: R with rms, ordinal and MCMCpack, and a Python with pymc and nutpie. One
 that is absent is skipped, and the output says so. statsmodels comes with the workbook's development extras.
 
-Method. Our time is the whole public call, on one thread: formula, checks, tuning and diagnostics. A peer's time leaves
-out start-up, reading the data and compilation, and the peer may use every core. Where it has several methods, the best
-is reported. Times are medians after a warm-up call, except for statsmodels, which is timed once for each optimiser.
+Method. Our time is the whole public call: formula, checks, tuning and diagnostics. A peer's time leaves out start-up,
+reading the data and compilation. Every program may use every core. Where a peer has several methods, the best is
+reported. Times are medians after a warm-up call, except for statsmodels, which is timed once for each optimiser.
 
 Samplers are compared by the bulk effective sample size of their worst parameter for each second, their own warm-up
 included, with ArviZ computing it for all. Every sampler has the same priors: N(0, variance 10) slopes and flat ordered
@@ -91,7 +91,7 @@ def report_samplers(title: str, seconds: float, posterior: ow.Posterior, peers: 
 
 def mouse_posterior(rscript: str | None, python: str | None) -> None:
     options = {"weights": "count", "link": "probit", "prior_variance": 10, "draws": 10_000, "seed": 1}
-    seconds, posterior = timed(partial(ow.sample, "outcome ~ Concentration", mice(), **options))
+    seconds, posterior = timed(partial(ow.sample, "outcome ~ Concentration", mice(), **options), repeats=21)
     peers = nutpie(python, mouse_rows(), "probit", 10_000, parameters=3)
     peers += as_draws(run_peer("MCMCpack::MCMCoprobit", rscript, "sample_mcmcpack.R", mouse_rows()), 4, 3)
     report_samplers("Mouse posterior, 4 x 10,000 draws", seconds, posterior, peers)
@@ -99,7 +99,7 @@ def mouse_posterior(rscript: str | None, python: str | None) -> None:
 
 def wider_posterior(python: str | None) -> None:
     data = simulated(2000, 8)
-    seconds, posterior = timed(partial(ow.sample, "y ~ .", data, prior_variance=10, seed=1))
+    seconds, posterior = timed(partial(ow.sample, "y ~ .", data, prior_variance=10, seed=1), repeats=21)
     peers = nutpie(python, data, "logit", 1000, parameters=12)
     report_samplers("Posterior of 2,000 rows, 8 predictors and 5 levels, 4 x 1,000 draws", seconds, posterior, peers)
 

@@ -27,6 +27,19 @@ def test_value_and_derivatives_away_from_the_maximum(model):
         assert_allclose(model.interval_gradients(point, *rows, *pair), by_differences, atol=1e-8)
 
 
+@pytest.mark.parametrize(
+    "model", every_model(survey(400).assign(x=lambda d: d["c"] % 3, s=lambda d: d["c"] % 2)), ids=model_name
+)
+def test_a_table_of_counts_is_scored_as_its_rows_are(model):
+    fit = model.run()
+    likelihood = fit.problem.likelihood
+    points = fit.summit.point + np.random.default_rng(1).normal(0, 0.03, (5, len(fit.summit.point)))
+    assert likelihood._tally
+    assert_allclose(likelihood.values(points), model.loglik(fit.problem.units.natural(points)), rtol=1e-10)
+    in_the_tails = fit.summit.point + 40 * np.eye(len(fit.summit.point))[0]
+    assert likelihood.values(in_the_tails[None])[0] == pytest.approx(likelihood.derivatives(in_the_tails).value)
+
+
 def test_rows_beyond_one_block_are_all_counted():
     model = Plain(survey(rows=30_000, levels=3), ("x", "b"))
     fit = model.run()

@@ -25,7 +25,7 @@ with pm.Model() as model:
 compiled = nutpie.compile_pymc_model(model)
 
 seconds = []
-for seed in range(4):
+for seed in range(8):
     start = time.perf_counter()
     trace = nutpie.sample(
         compiled, draws=int(draws), chains=4, seed=seed, adaptation=adaptation, save_warmup=False, progress_bar=False

@@ -20,7 +20,8 @@ class Posterior(Result):
     def __init__(self, problem: Problem, points: Floats, names: list[str], prior: str) -> None:
         self.draws = problem.units.natural(points)
         flat = points.reshape(-1, points.shape[-1])
-        super().__init__(problem, flat, self.draws.mean(axis=(0, 1)), names)
+        means = np.ones(len(flat)) @ self.draws.reshape(flat.shape) / len(flat)  # far quicker than .mean down columns
+        super().__init__(problem, flat, means, names)
         self._prior = prior
 
     @cached_property

@@ -90,7 +90,7 @@ class Result(Displayed):
             warnings.warn(note, stacklevel=4)
 
     def _slices(self, rows: int) -> list[slice]:
-        step = max(1, 2 * CACHE_SIZE // len(self.points))
+        step = max(1, CACHE_SIZE // len(self.points))
         return [slice(start, start + step) for start in range(0, rows, step)]
 
     def _tables(

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Ints
+from .links import SMALL_PROBABILITY
 from .rows import distinct
+from .tally import Tally
 from .units import Units
 
 # Arrays of about this many numbers stay in the processor's cache, where arithmetic is several times faster.
-CACHE_SIZE = 12_000
+CACHE_SIZE = 32_000
 _BLOCK_ROWS = 6_000
+_MOST_CELLS = 100
 
 
 class Derivatives(NamedTuple):
@@ -58,7 +62,7 @@ class Likelihood:
         patterns, examples = distinct([*x, *x_scale, y, clusters], len(y))
         merged_counts, merged_y = np.bincount(patterns, counts).astype(float), y[examples]
         self.rows = len(examples)
-        self._blocks = []
+        self._blocks, self._merged = [], (x, x_scale, examples, merged_y, merged_counts)
         for level in range(self.model.cuts + 1):
             members = np.flatnonzero(merged_y == level)
             for start in range(0, len(members), _BLOCK_ROWS):
@@ -79,6 +83,18 @@ class Likelihood:
     @np.errstate(all="ignore")
     def values(self, points: Floats) -> Floats:
         """The log-likelihood at each of many parameter vectors."""
+        if not self._tally:
+            return self._values_by_block(points)
+        values, step = np.empty(len(points)), CACHE_SIZE // len(self._tally.counts)
+        for part in (slice(start, start + step) for start in range(0, len(points), step)):
+            probabilities = self._tally.probabilities(points[part])
+            if probabilities.min() > SMALL_PROBABILITY:
+                values[part] = self._tally.counts @ np.log(probabilities, out=probabilities)
+            else:
+                values[part] = self._values_by_block(points[part])
+        return values
+
+    def _values_by_block(self, points: Floats) -> Floats:
         totals = np.zeros(len(points))
         for block in self._blocks:
             step = CACHE_SIZE // len(block.counts)
@@ -124,6 +140,20 @@ class Likelihood:
             for cut, sign in ((block.lower, -1), (block.upper, 1)):
                 if cut is not None:
                     yield self.model.positions[cut], sign, block.design
+
+    @cached_property
+    def _tally(self) -> Tally | None:
+        """Worth having if the table of rows by levels is small, and most of its cells are filled."""
+        x, x_scale, examples, y, counts = self._merged
+        if self.rows > _MOST_CELLS:
+            return None
+        x, x_scale = x[:, examples], x_scale[:, examples]
+        patterns, firsts = distinct([*x, *x_scale], self.rows)
+        table = np.zeros((len(firsts), self.model.cuts + 1))
+        if table.size > 1.5 * self.rows:
+            return None
+        np.add.at(table, (patterns, y), counts)
+        return Tally(self.model, self.units.design(x[:, firsts]), self.units.scale.measure(x_scale[:, firsts]), table)
 
     def _bounds(self, block: _Block, points: Floats) -> tuple[Floats | float, Floats | float, Floats | None]:
         precision = self.model.precision(points, block.x_scale)

@@ -34,14 +34,13 @@ def diagnose(draws: Floats) -> Diagnostics:
     if draws.shape[1] % 2:  # the middle draw belongs to neither half of a split chain
         draws = np.delete(draws, draws.shape[1] // 2, axis=1)
     by_parameter = np.ascontiguousarray(np.moveaxis(draws, -1, 0))
-    bulk, tails = np.empty((2, len(by_parameter), by_parameter[0].size))
+    bulk, tails = scores = np.empty((2, len(by_parameter), by_parameter[0].size))
     for parameter, values in enumerate(by_parameter.reshape(bulk.shape)):
         bulk[parameter], ordered = _ranked(values)
         median = (ordered[values.size // 2 - 1] + ordered[values.size // 2]) / 2
         tails[parameter], _ = _ranked(np.abs(values - median))
-    bulk, tails = bulk.reshape(by_parameter.shape), tails.reshape(by_parameter.shape)
-    r_hat = np.maximum(array_stats.rhat(bulk, method="split"), array_stats.rhat(tails, method="split"))
-    return Diagnostics(array_stats.ess(bulk, method="mean"), r_hat)
+    scores = scores.reshape(2, *by_parameter.shape)
+    return Diagnostics(array_stats.ess(scores[0], method="mean"), array_stats.rhat(scores, method="split").max(axis=0))
 
 
 def _ranked(values: Floats) -> tuple[Floats, Floats]:

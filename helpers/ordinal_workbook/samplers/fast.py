@@ -19,7 +19,7 @@ _RELAY = 8
 
 def attempts(target: Target, chains: int, draws: int, rng: Generator) -> Iterator[Floats]:
     """Ever more thorough runs, each shaped (chain, draw, parameter) in standard units, until one is taken."""
-    mode = climb(target.derivatives, target.start())
+    mode = climb(target.derivatives, target.start(), close_enough=1e-5)
     root = np.linalg.cholesky(uphill_inverse(mode.at.information))
     yield from _independent_runs(target, mode.point, root, chains, draws, rng, refits=3)
 
@@ -45,14 +45,14 @@ def _independent_runs(
         thinning = 1 if efficiency > 0.7 else int(np.ceil(1.5 / efficiency))
         for longer in (1, 4):
             batch = 4e6 / chains / target.likelihood.rows
-            yield target.parameters(_run(independent, draws, thinning * longer, batch))
+            yield _run(independent, draws, thinning * longer, batch)
 
 
 def _run(chains: IndependenceChains | HamiltonianChains, draws: int, thinning: int, batch: float) -> Floats:
     """Keep every `thinning`-th state, advancing about `batch` steps between updates of the progress bar."""
     stride = int(np.clip(batch, 10, 2500)) // thinning + 1
     parts = [
-        chains.advance(min(stride, draws - done) * thinning)[:, thinning - 1 :: thinning].copy()
+        np.ascontiguousarray(chains.advance(min(stride, draws - done) * thinning)[:, thinning - 1 :: thinning])
         for done in progress(range(0, draws, stride), desc="Sampling", unit="batch", delay=2, leave=False)
     ]
     return np.concatenate(parts, axis=1)

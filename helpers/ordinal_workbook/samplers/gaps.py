@@ -7,6 +7,8 @@ level seen once (Wilson and Hilferty). The gap is positive at every observed row
 -tilt·z, is under 1. So the sampler moves a free tilt, which is shrunk until its reach r becomes erf(r).
 """
 
+from functools import cached_property
+
 import numpy as np
 from scipy import special
 
@@ -15,44 +17,66 @@ from ..models.likelihood import CACHE_SIZE
 
 
 class Gaps:
-    """`points` is shaped (..., k + 1): a free tilt, then a size. `corners` holds the rows z as its columns.
+    """Gaps that are the same at every row. `points` is shaped (..., 1), and holds sizes.
 
-    The size is raised to `power`, which is 3 unless a straight scale is wanted.
+    A size is raised to `power`, which is 3 unless a straight scale is wanted.
     """
 
-    def __init__(self, points: Floats, corners: Floats, power: int) -> None:
-        self._free, self._size = points[..., :-1], points[..., -1:]
-        self._k, self._power = len(corners), power
-        self._width, self._jacobian_power = self._size**power, power * (self._k + 1) - 1
-        self._corner = _first_to_cross(self._free, corners)
-        self._reach = np.maximum(-(self._free * self._corner).sum(axis=-1, keepdims=True), 1e-6)
-        self._shrink = special.erf(self._reach) / self._reach
-        self._shrink_slope = (2 / np.sqrt(np.pi) * np.exp(-(self._reach**2)) - self._shrink) / self._reach
+    def __init__(self, points: Floats, power: int) -> None:
+        self._size, self._power = points[..., -1:], power
+        self._width, self._jacobian_power = self._size**power, power * points.shape[-1] - 1
 
     def coefficients(self) -> Floats:
         """What multiplies (z, 1) to give the gap."""
-        return np.concatenate([self._width * self._shrink * self._free, self._width], axis=-1)
+        return self._width
 
     def log_jacobian(self) -> Floats:
         """Added to the log posterior, it keeps the prior flat in the coefficients. Constants are left out."""
-        of_tilt = (self._k - 1) * np.log(self._shrink) - self._reach**2
-        return (self._jacobian_power * np.log(self._size) + of_tilt).sum(axis=(-1, -2))
+        return self._jacobian_power * np.log(self._size).sum(axis=(-1, -2))
 
     def log_jacobian_gradient(self) -> Floats:
-        in_reach = (self._k - 1) * self._shrink_slope / self._shrink - 2 * self._reach
-        return np.concatenate([-in_reach * self._corner, self._jacobian_power / self._size], axis=-1)
+        return self._jacobian_power / self._size
 
     def curvature(self) -> Floats:
         """What this change of coordinates adds to the information at a mode: exact for sizes, rough for tilts."""
-        pull = self.log_jacobian_gradient()
-        return np.concatenate([2 + pull[..., :-1] ** 2, self._power * pull[..., -1:] / self._size], axis=-1)
+        return self._power * self._jacobian_power / self._size**2
 
     def carry(self, gradient: Floats) -> Floats:
         """The chain rule: a gradient in the coefficients as a gradient in these coordinates."""
+        return self._power * self._width / self._size * gradient
+
+
+class TiltedGaps(Gaps):
+    """`points` is shaped (..., k + 1): a free tilt, then a size. `corners` holds the rows z as its columns."""
+
+    def __init__(self, points: Floats, power: int, corners: Floats) -> None:
+        super().__init__(points, power)
+        self._free, self._k = points[..., :-1], len(corners)
+        self._corner = _first_to_cross(self._free, corners)
+        self._reach = np.maximum(-(self._free * self._corner).sum(axis=-1, keepdims=True), 1e-6)
+        self._shrink = special.erf(self._reach) / self._reach
+
+    @cached_property
+    def _shrink_slope(self) -> Floats:
+        return (2 / np.sqrt(np.pi) * np.exp(-(self._reach**2)) - self._shrink) / self._reach
+
+    def coefficients(self) -> Floats:
+        return np.concatenate([self._width * self._shrink * self._free, self._width], axis=-1)
+
+    def log_jacobian(self) -> Floats:
+        return super().log_jacobian() + ((self._k - 1) * np.log(self._shrink) - self._reach**2).sum(axis=(-1, -2))
+
+    def log_jacobian_gradient(self) -> Floats:
+        in_reach = (self._k - 1) * self._shrink_slope / self._shrink - 2 * self._reach
+        return np.concatenate([-in_reach * self._corner, super().log_jacobian_gradient()], axis=-1)
+
+    def curvature(self) -> Floats:
+        return np.concatenate([2 + self.log_jacobian_gradient()[..., :-1] ** 2, super().curvature()], axis=-1)
+
+    def carry(self, gradient: Floats) -> Floats:
         along = (gradient[..., :-1] * self._free).sum(axis=-1, keepdims=True)
         in_tilt = self._width * (self._shrink * gradient[..., :-1] - self._shrink_slope * along * self._corner)
-        in_size = self._power * self._width / self._size * (self._shrink * along + gradient[..., -1:])
-        return np.concatenate([in_tilt, in_size], axis=-1)
+        return np.concatenate([in_tilt, super().carry(self._shrink * along + gradient[..., -1:])], axis=-1)
 
 
 def rounded(rows: Floats) -> tuple[Floats, Floats]:
@@ -60,6 +84,8 @@ def rounded(rows: Floats) -> tuple[Floats, Floats]:
 
     The z fit snugly in a ball about 0 (Titterington's iteration), so that no direction of tilt has far more room.
     """
+    if len(rows) == 1:
+        return np.eye(1), rows[:0]
     rows = _outermost(rows)
     weights = np.full(rows.shape[1], 1 / rows.shape[1])
     for _ in range(30):
@@ -82,8 +108,6 @@ def _outermost(rows: Floats) -> Floats:
 
 def _first_to_cross(tilts: Floats, corners: Floats) -> Floats:
     """For each tilt, the corner at which it makes the gap narrowest."""
-    if not tilts.size:
-        return tilts
-    flat, step = tilts.reshape(-1, len(corners)), 1 + 4 * CACHE_SIZE // corners.shape[1]
+    flat, step = tilts.reshape(-1, len(corners)), 1 + CACHE_SIZE // corners.shape[1]
     chosen = [(flat[start : start + step] @ corners).argmin(axis=1) for start in range(0, len(flat), step)]
     return corners.T[np.concatenate(chosen)].reshape(tilts.shape)

@@ -19,13 +19,14 @@ class Proposal:
     root: Floats
     freedom: float
 
-    def draw(self, target: Target, count: int, rng: Generator) -> tuple[Floats, Floats]:
-        """Points, and the log of each one's weight: posterior density over proposal density."""
-        noise = rng.standard_normal((count, target.size))
-        noise *= np.sqrt(self.freedom / rng.chisquare(self.freedom, (count, 1)))
-        log_proposal = -(self.freedom + target.size) / 2 * np.log1p(np.einsum("ij,ij->i", noise, noise) / self.freedom)
-        points = self.centre + noise @ self.root.T
-        return points, target.log_densities(points) - log_proposal
+    def draw(self, target: Target, count: int, rng: Generator) -> tuple[Floats, Floats, Floats]:
+        """Points, their parameter vectors, and each one's log weight: posterior density over proposal density."""
+        noise = rng.standard_normal((count, target.size)).T.copy()  # NumPy is quicker along long rows
+        noise *= np.sqrt(self.freedom / rng.chisquare(self.freedom, count))
+        log_proposal = -(self.freedom + target.size) / 2 * np.log1p(np.einsum("ij,ij->j", noise, noise) / self.freedom)
+        points = (self.root @ noise + self.centre[:, None]).T
+        parameters, log_densities = target.score(points)
+        return points, parameters, log_densities - log_proposal
 
 
 def tune(target: Target, mode: Floats, root: Floats, rng: Generator, refits: int = 3) -> tuple[Proposal, float]:
@@ -34,7 +35,7 @@ def tune(target: Target, mode: Floats, root: Floats, rng: Generator, refits: int
     best, best_efficiency = proposal, 0.0
     for refit in range(refits + 1):
         trials = int(np.clip(2e6 / target.likelihood.rows, 1000, 4000)) if refit else 300
-        points, log_weights = proposal.draw(target, trials, rng)
+        points, _, log_weights = proposal.draw(target, trials, rng)
         if not np.isfinite(log_weights).any():
             break
         weights = np.exp(log_weights - log_weights.max())
@@ -61,18 +62,19 @@ def _refitted(old: Proposal, points: Floats, weights: Floats, effective: float) 
 class IndependenceChains:
     def __init__(self, target: Target, proposal: Proposal, chains: int, rng: Generator) -> None:
         self._target, self._proposal, self._rng = target, proposal, rng
-        self._points, self._log_weights = np.tile(proposal.centre, (chains, 1)), np.full(chains, -np.inf)
+        self._states = np.tile(target.parameters(proposal.centre), (chains, 1))
+        self._log_weights = np.full(chains, -np.inf)
         self.advance(_WARMUP)
 
     def advance(self, steps: int) -> Floats:
-        """The next states of every chain, shaped (chain, step, coordinate)."""
-        chains = len(self._points)
-        points, log_weights = self._proposal.draw(self._target, chains * steps, self._rng)
-        points = np.concatenate([self._points[:, None], points.reshape(chains, steps, -1)], axis=1)
+        """The next states of every chain, as parameter vectors shaped (chain, step, parameter)."""
+        chains, size = self._states.shape
+        _, offers, log_weights = self._proposal.draw(self._target, chains * steps, self._rng)
+        offers = np.concatenate([self._states[:, None], offers.reshape(chains, steps, size)], axis=1)
         log_weights = np.column_stack([self._log_weights, log_weights.reshape(chains, steps)])
-        held = np.arange(chains)[:, None], np.array([_walk(row, self._rng) for row in log_weights])
-        states = points[held]
-        self._points, self._log_weights = states[:, -1], log_weights[held][:, -1]
+        held = np.array([_walk(row, self._rng) + chain * len(row) for chain, row in enumerate(log_weights)])
+        states = offers.reshape(-1, size).take(held, axis=0)
+        self._states, self._log_weights = states[:, -1], log_weights.take(held[:, -1])
         return states
 
 
@@ -81,7 +83,7 @@ def _walk(log_weights: Floats, rng: Generator) -> Ints:
     lucky_weights = log_weights + rng.standard_exponential(len(log_weights))
     # Most moves are accepted, so only the runs of refusals need following one step at a time.
     (first_refusals,) = np.nonzero(lucky_weights[1:] <= log_weights[:-1])
-    path, luck, proposed = np.arange(len(log_weights)), lucky_weights.tolist(), 0
+    path, luck, proposed = np.arange(len(log_weights)), lucky_weights.data, 0
     for current, weight in zip(first_refusals.tolist(), log_weights[first_refusals].tolist(), strict=True):
         if current >= proposed:  # otherwise this point was itself refused
             proposed = current + 1

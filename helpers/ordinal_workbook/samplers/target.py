@@ -7,7 +7,12 @@ import numpy as np
 from ..arrays import Floats
 from ..models.likelihood import Derivatives, Likelihood
 from ..models.rows import distinct
-from .gaps import Gaps, rounded
+from ..threads import side_by_side
+from .gaps import Gaps, TiltedGaps, rounded
+
+# Scoring is shared among threads in pieces of at least so many terms. The pieces do not depend on how many threads
+# there are, so neither do the draws.
+_LEAST_TERMS, _MOST_PIECES = 200_000, 4
 
 
 class Target:
@@ -49,10 +54,22 @@ class Target:
         """Points in these coordinates as the likelihood's parameter vectors."""
         return self._unpack(points)[0]
 
-    @np.errstate(all="ignore")
     def log_densities(self, points: Floats) -> Floats:
+        return self.score(points)[1]
+
+    def score(self, points: Floats) -> tuple[Floats, Floats]:
+        """The points' `parameters`, and their `log_densities`."""
+        pieces = min(len(points) * self.likelihood.rows // _LEAST_TERMS, len(points), _MOST_PIECES)
+        if pieces < 2:
+            return self._score(points)
+        scores = side_by_side(self._score, np.array_split(points, pieces - pieces % 2))
+        parameters, log_densities = zip(*scores, strict=True)
+        return np.concatenate(parameters), np.concatenate(log_densities)
+
+    @np.errstate(all="ignore")
+    def _score(self, points: Floats) -> tuple[Floats, Floats]:
         parameters, gaps = self._unpack(points)
-        return np.fmax(self.likelihood.values(parameters) + self._log_prior(parameters, gaps), -np.inf)
+        return parameters, np.fmax(self.likelihood.values(parameters) + self._log_prior(parameters, gaps), -np.inf)
 
     @np.errstate(all="ignore")
     def gradients(self, points: Floats) -> Floats:
@@ -71,7 +88,8 @@ class Target:
         return Derivatives(value, self._gradients(gradient, parameters, gaps), information)
 
     def _unpack(self, points: Floats) -> tuple[Floats, Gaps]:
-        gaps, linear = Gaps(points[..., self._gap_positions], self._corners, self._power), points.copy()
+        own, linear = points[..., self._gap_positions], points.copy(order="K")
+        gaps = TiltedGaps(own, self._power, self._corners) if len(self._corners) else Gaps(own, self._power)
         linear[..., self._gap_positions] = gaps.coefficients()
         return linear @ self._from_gaps.T, gaps
 

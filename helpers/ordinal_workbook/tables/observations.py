@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..errors import DataError, listed
 from .columns import counts_in, has_groups, holds_text, refuse_numbers_as_text, tidied
 from .design import Design
 from .levels import Levels, code_outcome, label_key
 from .names import Names
+
+Columns = dict[Hashable, pd.Series]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +63,12 @@ def observe(
     columns = {name: tidied(data[name]) for name in [outcome, *variables, weights] if name is not None}
     if cluster is not None and cluster not in columns:
         columns[cluster] = tidied(data[cluster]) if holds_text(data[cluster]) else data[cluster]  # IDs stay exact
-    frame, counts, notes = _usable_rows(pd.DataFrame(columns, copy=False), weights)
-    y, coded, level_notes = code_outcome(frame[outcome], levels, float(counts.sum()))
+    columns, counts, notes = _usable_rows(columns, weights)
+    y, coded, level_notes = code_outcome(columns[outcome], levels, float(counts.sum()))
     for name in variables:
-        if has_groups(frame[name]) and not has_groups(data[name]):
-            notes += _check_text(frame[name], name in location.declared_groups + spread.declared_groups)
-    predictors = frame[variables]
+        if has_groups(columns[name]) and not has_groups(data[name]):
+            notes += _check_text(columns[name], name in location.declared_groups + spread.declared_groups)
+    predictors = pd.DataFrame({name: columns[name].array for name in variables}, columns[outcome].index, copy=False)
     return Observations(
         formula=formula,
         outcome=outcome,
@@ -79,7 +81,7 @@ def observe(
         scale=spread,
         x_scale=spread.learn(predictors, counts),
         cluster=cluster,
-        cluster_codes=None if cluster is None else pd.factorize(frame[cluster])[0],
+        cluster_codes=None if cluster is None else pd.factorize(columns[cluster])[0],
         notes=notes + level_notes,
     )
 
@@ -94,22 +96,25 @@ def _split(formula: str, names: Names, reserved: list[Hashable]) -> tuple[Hashab
     return outcome, re.sub(r"(?<![\w.)'\"])\.(?![\w.'\"])", lambda _: f"({' + '.join(others) or 1})", right)
 
 
-def _usable_rows(frame: pd.DataFrame, weights: Hashable | None) -> tuple[pd.DataFrame, Floats, list[str]]:
-    notes = []
-    holed = [name for name, column in frame.items() if column.hasnans]
-    if holed:
-        complete = frame.dropna(subset=holed)
-        dropped = len(frame) - len(complete)
-        notes.append(f"Dropped {dropped:,} of {len(frame):,} rows for missing values in {listed(holed)}.")
-        frame = complete
-    counts = np.ones(len(frame)) if weights is None else counts_in(frame[weights])
+def _usable_rows(columns: Columns, weights: Hashable | None) -> tuple[Columns, Floats, list[str]]:
+    notes, missing = [], {name: pd.isna(column.array) for name, column in columns.items()}
+    complete = ~np.any(list(missing.values()), axis=0)
+    if holed := [name for name in columns if missing[name].any()]:
+        notes.append(f"Dropped {(~complete).sum():,} of {len(complete):,} rows for missing values in {listed(holed)}.")
+        columns = _rows_of(columns, complete)
+    counts = np.ones(complete.sum()) if weights is None else counts_in(columns[weights])
     if (counts != np.round(counts)).any():
         notes.append(f"{weights!r} holds fractions. They are taken as counts, so survey weights would misstate errors.")
     if not counts.all():
-        frame, counts = frame[counts > 0], counts[counts > 0]
-    if frame.empty:
+        columns, counts = _rows_of(columns, counts > 0), counts[counts > 0]
+    if not len(counts):
         raise DataError(" ".join([*notes, "No row is left to analyse. Check the columns that the model uses."]))
-    return frame, counts, notes
+    return columns, counts, notes
+
+
+def _rows_of(columns: Columns, wanted: Bools) -> Columns:
+    positions = np.flatnonzero(wanted)
+    return {name: column.take(positions) for name, column in columns.items()}
 
 
 def _check_text(column: pd.Series, declared_groups: bool) -> list[str]:
