@@ -11,6 +11,7 @@ from scipy import special
 from ..arrays import Floats
 from ..errors import DataError, listed
 from ..models.newton import uphill_inverse
+from ..models.terrain import Terrain
 from ..tables.observations import observe
 from ..threads import one_thread
 from .display import Block
@@ -19,7 +20,6 @@ from .maximum import maximise
 from .plausible import Plausible
 from .problem import Problem, pose
 from .result import Result, require_share
-from .terrain import Terrain
 
 _FEW_CLUSTERS = 20
 

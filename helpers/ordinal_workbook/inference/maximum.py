@@ -9,9 +9,9 @@ from ..errors import DataError, listed
 from ..models.likelihood import Likelihood
 from ..models.newton import Summit, climb
 from ..models.separation import Margins
+from ..models.terrain import Terrain
 from ..models.units import Ruler, Units
 from .problem import Problem
-from .terrain import Terrain
 
 _MOST_SUSPECTS = 30
 # Beyond this log ratio of two rows' spreads, the smaller is lost in the rounding of the larger.

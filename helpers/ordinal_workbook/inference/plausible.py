@@ -6,9 +6,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..models.newton import Summit
+from ..models.terrain import Ray, Terrain, high_points
 from .ascent import Ascent
 from .profile import Edge, Heading, Height, Search
-from .terrain import Ray, Terrain, high_points
 
 _MOST_ASCENTS = 6
 

@@ -13,7 +13,7 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..models.likelihood import Derivatives
 from ..models.newton import climb, uphill_inverse
-from .terrain import Terrain
+from ..models.terrain import Terrain
 
 Height = Callable[[Floats], float]
 Heading = Callable[[Floats], Floats]

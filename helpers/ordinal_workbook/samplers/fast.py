@@ -6,10 +6,12 @@ import numpy as np
 from numpy.random import Generator
 
 from ..arrays import Floats
-from ..models.newton import climb, uphill_inverse
+from ..models.newton import climb
 from ..progress import progress
 from .hamiltonian import HamiltonianChains
-from .independence import IndependenceChains, tune
+from .independence import IndependenceChains, Proposal, tune
+from .mixture import surveyed
+from .proposal import StudentT
 from .target import Target
 
 _LEAST_EFFICIENCY = 0.08
@@ -20,10 +22,10 @@ _RELAY = 8
 def attempts(target: Target, chains: int, draws: int, rng: Generator) -> Iterator[Floats]:
     """Ever more thorough runs, each shaped (chain, draw, parameter) in standard units, until one is taken."""
     mode = climb(target.derivatives, target.start(), close_enough=1e-5)
-    root = np.linalg.cholesky(uphill_inverse(mode.at.information))
-    yield from _independent_runs(target, mode.point, root, chains, draws, rng, refits=3)
+    guess = surveyed(target, mode) if target.likelihood.model.has_scale else StudentT.at(mode)
+    yield from _independent_runs(target, guess, chains, draws, rng, refits=3 if isinstance(guess, StudentT) else 6)
 
-    hamiltonian = HamiltonianChains(target, mode.point, root, chains * _RELAY, rng)
+    hamiltonian = HamiltonianChains(target, _starts(guess, chains * _RELAY), rng)
     for thinning in (1, 4, 16):
         legs = _run(hamiltonian, -(-draws // _RELAY), thinning, batch=10)
         yield target.parameters(legs).reshape(chains, -1, target.size)[:, :draws]
@@ -31,15 +33,21 @@ def attempts(target: Target, chains: int, draws: int, rng: Generator) -> Iterato
             # Separation under a wide prior leaves a wedge with steep walls. Leaps hit the walls and cube roots bend
             # the wedge, but independent proposals can fill it once its shape is known.
             straight, visited = target.straightened(legs.reshape(-1, target.size))
-            centre, shape = visited.mean(axis=0), np.atleast_2d(np.cov(visited.T))
-            root = np.linalg.cholesky(shape + 1e-12 * np.diag(np.diag(shape) + 1e-12))
-            yield from _independent_runs(straight, centre, root, chains, draws, rng, refits=20)
+            seen = StudentT.shaped(visited.mean(axis=0), np.atleast_2d(np.cov(visited.T)))
+            yield from _independent_runs(straight, seen, chains, draws, rng, refits=20)
+
+
+def _starts(guess: Proposal, chains: int) -> list[StudentT]:
+    """Where each Hamiltonian chain begins. Chains that stay in separate modes then fail the diagnostics."""
+    if isinstance(guess, StudentT):
+        return [guess] * chains
+    return [guess.parts[at] for at in np.searchsorted(np.cumsum(guess.shares), np.linspace(0, 0.995, chains))]
 
 
 def _independent_runs(
-    target: Target, centre: Floats, root: Floats, chains: int, draws: int, rng: Generator, refits: int
+    target: Target, guess: Proposal, chains: int, draws: int, rng: Generator, refits: int
 ) -> Iterator[Floats]:
-    proposal, efficiency = tune(target, centre, root, rng, refits)
+    proposal, efficiency = tune(target, guess, rng, refits)
     if efficiency > _LEAST_EFFICIENCY:
         independent = IndependenceChains(target, proposal, chains, rng)
         thinning = 1 if efficiency > 0.7 else int(np.ceil(1.5 / efficiency))

@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 from ..arrays import Floats
 from ..progress import progress
+from .proposal import StudentT
 from .target import Target
 
 _WARMUP_WINDOWS = (40, 50, 80, 30)
@@ -15,12 +16,14 @@ _MOST_LEAPS = 40
 class HamiltonianChains:
     """All chains leap together. Warm-up learns the step size and the posterior's shape, which are then fixed."""
 
-    def __init__(self, target: Target, mode: Floats, root: Floats, chains: int, rng: Generator) -> None:
-        self._target, self._root, self._rng = target, root, rng
+    def __init__(self, target: Target, starts: list[StudentT], rng: Generator) -> None:
+        """Each chain begins near the centre of its own start. The first start's shape is the first guess."""
+        self._target, self._root, self._rng = target, starts[0].root, rng
         self._step = 0.5 / target.size**0.25
-        scattered = mode + rng.standard_normal((chains, target.size)) @ root.T
-        plausible = target.log_densities(scattered) > target.log_densities(mode[None]) - 10 - 2 * target.size
-        self._points = np.where(plausible[:, None], scattered, mode)
+        centres = np.array([start.centre for start in starts])
+        scattered = centres + [start.root @ rng.standard_normal(target.size) for start in starts]
+        plausible = target.log_densities(scattered) > target.log_densities(centres) - 10 - 2 * target.size
+        self._points = np.where(plausible[:, None], scattered, centres)
         self._log_densities, self._gradients = target.log_densities(self._points), target.gradients(self._points)
         for window in progress(_WARMUP_WINDOWS[:-1], desc="Warming up", delay=2, leave=False):
             self._learn_shape(self._learn_step(window))

@@ -38,6 +38,10 @@ class Target:
             self._to_gaps[self._gap_positions] = np.linalg.inv(matrix.T) @ np.diff(self._to_gaps[positions], axis=0)
         self._from_gaps = np.linalg.inv(self._to_gaps)
 
+    @property
+    def scale_prior_spreads(self) -> Floats:
+        return self._precisions[self.likelihood.model.scale] ** -0.5
+
     def start(self) -> Floats:
         point, sizes = self._to_gaps @ self.likelihood.start(), self._gap_positions[:, -1]
         point[sizes] = point[sizes] ** (1 / self._power)

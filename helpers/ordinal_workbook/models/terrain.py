@@ -10,12 +10,13 @@ A point's *place* is each scale coefficient times its term's span: the log ratio
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..models.likelihood import Derivatives, Likelihood
-from ..models.newton import Summit, climb, uphill_inverse
+from .likelihood import Derivatives, Likelihood
+from .newton import Summit, climb, uphill_inverse
 
 Ray = list[Summit]
 _REACH, _MARGIN = 9.0, 3.0
@@ -27,16 +28,25 @@ _DEEP, _DEEP_EACH = 10.0, 0.15
 _MOST_TERMS_TO_MIX = 2
 
 
+class Surface(NamedTuple):
+    """A function to survey in place of the log-likelihood, such as a log posterior."""
+
+    derivatives: Callable[[Floats], Derivatives]
+    values: Callable[[Floats], Floats]
+
+
 class Terrain:
     """`fence` holds the least and the greatest place surveyed, which leave a margin beyond the summit's."""
 
-    def __init__(self, likelihood: Likelihood, summit: Summit) -> None:
-        self.likelihood, self.summit = likelihood, summit
+    def __init__(
+        self, likelihood: Likelihood, summit: Summit, surface: Surface | None = None, reach: Floats | float = 0
+    ) -> None:
+        self.likelihood, self.summit, self._surface = likelihood, summit, surface or likelihood
         self._scale, self.spans = likelihood.model.scale, np.minimum(likelihood.scale_ranges, _WIDEST_SPAN)
         self._mean_count = likelihood.level_totals.sum() / likelihood.rows
         self.unscaled: Bools = likelihood.model.unscaled
-        place = self.place(summit.point)
-        self.fence = np.minimum(place - _MARGIN, -_REACH), np.maximum(place + _MARGIN, _REACH)
+        place, reach = self.place(summit.point), np.maximum(reach, _REACH)
+        self.fence = np.minimum(place - _MARGIN, -reach), np.maximum(place + _MARGIN, reach)
 
     def place(self, point: Floats) -> Floats:
         return point[self._scale] * self.spans
@@ -61,8 +71,8 @@ class Terrain:
         along = (vector @ information @ tangent) / (vector @ information @ vector)
         guesses = np.vstack([near.point * np.exp(logs), (near.point * (1 - along) + tangent) * np.exp(along)])
         guesses[:, self._scale] = place / self.spans
-        start = guesses[np.argmax(np.fmax(self.likelihood.values(guesses), -np.inf))]
-        return climb(self.likelihood.derivatives, start, close_enough, self.unscaled)
+        start = guesses[np.argmax(np.fmax(self._surface.values(guesses), -np.inf))]
+        return climb(self._surface.derivatives, start, close_enough, self.unscaled)
 
     def rays_from(self, start: Summit) -> list[Ray]:
         return [[start, *self._walk(start, *course)] for course in _courses(len(self.spans))]
@@ -73,11 +83,14 @@ class Terrain:
 
     @cached_property
     def peaks(self) -> list[Summit]:
-        """The other local maxima of any height to speak of, within the fence or on it."""
+        return self.peaks_within(_DEEP)
+
+    def peaks_within(self, depth: float) -> list[Summit]:
+        """The other local maxima, inside the fence or on it, down to this far below the summit."""
         peaks, top = [self.summit], self.summit.at.value
         for start in high_points(self.rays, lambda ridge: ridge.at.value):
-            rough = climb(self._fenced, start.point, close_enough=max(top - _DEEP - start.at.value, 2e-5) / 20)
-            if rough.at.value > top - _DEEP:
+            rough = climb(self._fenced, start.point, close_enough=max(top - depth - start.at.value, 2e-5) / 20)
+            if rough.at.value > top - depth:
                 peak = climb(self._fenced, rough.point, close_enough=1e-6)
                 if not any(self._coincide(peak, known) for known in peaks):
                     peaks.append(peak)
@@ -92,7 +105,7 @@ class Terrain:
 
     def _fenced(self, point: Floats) -> Derivatives:
         """The log-likelihood, bent down outside the fence."""
-        value, gradient, information = self.likelihood.derivatives(point)
+        value, gradient, information = self._surface.derivatives(point)
         trespass = self.trespass(point)
         gradient[self._scale] -= trespass * self.spans
         information[self._scale, self._scale] += np.diag(self.spans**2 * (trespass != 0))

@@ -1,0 +1,77 @@
+"""A proposal for models with scale terms, whose posterior can bend like a horn and can have several modes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from scipy import special
+
+from ..arrays import Floats
+from ..models.newton import Summit, climb, uphill_inverse
+from ..models.terrain import Surface, Terrain
+from .proposal import StudentT
+from .target import Target
+
+_MOST_PARTS = 30
+_LEAST_SHARE = 1e-4
+# A mode this far below the highest can still hold more of the posterior, by being wider.
+_DEPTH = 30.0
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """`parts` are in order of their first shares, greatest first."""
+
+    parts: list[StudentT]
+    shares: Floats
+
+    def draw(self, count: int, rng: Generator) -> tuple[Floats, Floats]:
+        counts = rng.multinomial(count, self.shares)
+        points = rng.permutation(
+            np.vstack([part.draw(many, rng)[0] for part, many in zip(self.parts, counts, strict=True)])
+        )
+        return points, special.logsumexp(self._log_joint(points), axis=0)
+
+    def refitted(self, points: Floats, weights: Floats) -> "Mixture":
+        """One step of expectation-maximisation. No part is starved, since a trial run can miss what it covers."""
+        owned = special.softmax(self._log_joint(points), axis=0) * weights
+        shares = owned.sum(axis=1)
+        parts = [
+            part.refitted(points, own / share) if share > 1e-50 else part
+            for part, own, share in zip(self.parts, owned, shares, strict=True)
+        ]
+        shares = 0.7 * shares + 0.25 * self.shares + 0.05 / len(parts)
+        return Mixture(parts, shares / shares.sum())
+
+    def _log_joint(self, points: Floats) -> Floats:
+        return np.log(self.shares)[:, None] + [part.log_density(points) for part in self.parts]
+
+
+def surveyed(target: Target, mode: Summit) -> Mixture:
+    """A part at every mode, and at each point of the ridge between and beyond them that holds some of the posterior."""
+    terrain = _terrain(target, mode)
+    modes = [mode, *(climb(target.derivatives, peak.point, 1e-5) for peak in terrain.peaks_within(_DEPTH))]
+    ridges = [ridge for ray in terrain.rays for ridge in ray[1:]]
+    if (highest := max(modes, key=lambda peak: peak.at.value)) is not mode:
+        ridges += [ridge for ray in _terrain(target, highest).rays for ridge in ray[1:]]
+    parts = [StudentT.at(peak) for peak in modes] + [_part_of_ridge(terrain, ridge) for ridge in ridges]
+    masses = np.array([spot.at.value + part.log_volume for spot, part in zip(modes + ridges, parts, strict=True)])
+    shares = special.softmax(masses)
+    kept = [at for at in np.argsort(-shares)[:_MOST_PARTS] if shares[at] > _LEAST_SHARE]
+    return Mixture([parts[at] for at in kept], shares[kept] / shares[kept].sum())
+
+
+def _terrain(target: Target, mode: Summit) -> Terrain:
+    reach = np.minimum(4 * target.scale_prior_spreads * target.likelihood.scale_ranges, 30)
+    return Terrain(target.likelihood, mode, Surface(target.derivatives, target.log_densities), reach)
+
+
+def _part_of_ridge(terrain: Terrain, ridge: Summit) -> StudentT:
+    """It lies along the ridge, no farther than the next point, nor than the posterior stays level."""
+    scale, (_, gradient, information) = ~terrain.unscaled, ridge.at
+    across = uphill_inverse(information, terrain.unscaled)
+    tangent = (np.eye(len(scale)) - across @ information)[:, scale]
+    rise, steps = gradient @ tangent, np.maximum(0.5, np.abs(terrain.place(ridge.point)) / 5) / terrain.spans
+    bend = np.linalg.inv(uphill_inverse(tangent.T @ information @ tangent))
+    along = np.linalg.inv(bend + np.outer(rise, rise) + np.diag(steps**-2))
+    return StudentT.shaped(ridge.point, across + tangent @ along @ tangent.T)
