@@ -105,6 +105,29 @@ def test_a_level_seen_once_has_its_closed_form():
     assert_moments(posterior, *moments(special.logit([low, high]).T, log_density))
 
 
+def two_modes(count):
+    """The spread may grow with x or shrink. Chains that start from equal spreads reach only the lesser mode."""
+    x = np.array([154, 172, 184, 227, 240, 250, 250, 256, 276, 284, 302, 320, 324, 356, 369, 369, 395, 401, 422, 671])
+    data = pd.DataFrame({"x": stats.zscore(x), "y": list(map(int, "01000110100101111010")), "n": count})
+    return Plain(data, link="probit", scale="x", weights="n")
+
+
+@pytest.mark.parametrize("count", [8, 10, 30])
+def test_every_mode_of_a_scale_model_gets_its_share(count):
+    model = two_modes(count)
+    points = grid(np.linspace(-0.6, 1.1, 120), np.linspace(-3.2, 1.5, 50), np.linspace(-0.8, 0.4, 40))
+    log_prior = -((points[:, 0] / 2.5) ** 2 + (points[:, 1] / 0.5) ** 2) / 2
+    assert_moments(model.run(ow.sample, seed=1), *moments(points, model.loglik(points) + log_prior))
+
+
+def test_hamiltonian_chains_start_in_every_mode(monkeypatch):
+    """Then chains that cannot cross between the modes disagree, and the diagnostics show it."""
+    monkeypatch.setattr(fast, "_LEAST_EFFICIENCY", 2)
+    monkeypatch.setattr("ordinal_workbook.inference.sample.attempts", lambda *given: [next(fast.attempts(*given))])
+    with pytest.raises(ow.DataError, match="did not converge"):
+        two_modes(13).run(ow.sample, seed=1)
+
+
 HARD = {
     "12 rows": ("y ~ x", TWELVE, {}),
     "separation": ("y ~ x", SEPARATED, {"link": "cloglog"}),

@@ -55,10 +55,23 @@ def surveyed(target: Target, mode: Summit) -> Mixture:
     if (highest := max(modes, key=lambda peak: peak.at.value)) is not mode:
         ridges += [ridge for ray in _terrain(target, highest).rays for ridge in ray[1:]]
     parts = [StudentT.at(peak) for peak in modes] + [_part_of_ridge(terrain, ridge) for ridge in ridges]
-    masses = np.array([spot.at.value + part.log_volume for spot, part in zip(modes + ridges, parts, strict=True)])
-    shares = special.softmax(masses)
-    kept = [at for at in np.argsort(-shares)[:_MOST_PARTS] if shares[at] > _LEAST_SHARE]
-    return Mixture([parts[at] for at in kept], shares[kept] / shares[kept].sum())
+    return _covering(parts, np.array([spot.at.value for spot in modes + ridges]))
+
+
+def _covering(parts: list[StudentT], log_heights: Floats) -> Mixture:
+    """Take the part that covers most of what is left of the posterior, which has these heights at their centres."""
+    centres, log_volumes = np.array([part.centre for part in parts]), np.array([part.log_volume for part in parts])
+    masses, uncovered = special.softmax(log_heights + log_volumes), np.ones(len(parts))
+    taken: list[StudentT] = []
+    shares: list[float] = []
+    while len(taken) < _MOST_PARTS and (left := masses * uncovered).max() > _LEAST_SHARE * sum(shares):
+        best = np.argmax(left)
+        taken.append(parts[best])
+        shares.append(left[best])
+        outline = parts[best].log_density(centres)
+        relative = np.exp(np.minimum(outline - outline[best] + log_heights[best] - log_heights, 50))
+        uncovered = np.maximum(uncovered - uncovered[best] * relative, 0)
+    return Mixture(taken, np.array(shares) / sum(shares))
 
 
 def _terrain(target: Target, mode: Summit) -> Terrain:
