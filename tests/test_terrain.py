@@ -8,6 +8,7 @@ from scipy import optimize
 
 import ordinal_workbook as ow
 from examples import FAMILIES, NOISE, Plain, estimates, slopes, survey
+from ordinal_workbook.inference.ascent import Ascent
 
 pytestmark = pytest.mark.filterwarnings("error")
 DROP = 1.920729
@@ -153,6 +154,14 @@ def test_a_row_of_endless_spread_leaves_the_scale_coefficient_alone(outlier):
     fit = ow.fit("y ~ x + b", pd.concat([data, data.head(1).assign(s=outlier)]), scale="s")
     assert_allclose(fit.coef, expected.coef, rtol=1e-4)
     assert_allclose(fit.confint().loc["scale: s", "upper"], expected.confint().loc["scale: s", "upper"], rtol=1e-3)
+
+
+def test_many_scale_terms_need_no_slow_search(monkeypatch):
+    """From an origin far from the rows, such as every dummy at one half, Newton's steps crawl."""
+    monkeypatch.setattr(Ascent, "_go_as_far_as", lambda *_: pytest.fail("the quick search failed"))
+    fit = ow.fit("y ~ x + b", survey(3000), scale="C(c)")
+    limits = fit.confint()
+    assert_allclose((limits["upper"] - limits["lower"]) / fit.coef_se, 2 * 1.96, rtol=0.05)
 
 
 def test_a_robust_test_of_scale_terms_does_not_depend_on_their_origins():

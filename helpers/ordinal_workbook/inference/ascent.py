@@ -44,7 +44,7 @@ class Ascent:
 
     def run(self) -> Edge:
         terrain, first = self._terrain, self._first.point
-        quick = self._search.stride(first, terrain.likelihood.derivatives(first), np.ones_like(terrain.unscaled))
+        quick = self._search.stride(first, terrain.likelihood.derivatives(first))
         if quick and quick.height >= self._best.height:
             return quick
         gains = [np.inf]

@@ -10,7 +10,8 @@ from ..models.terrain import Ray, Terrain, high_points
 from .ascent import Ascent
 from .profile import Edge, Heading, Height, Search
 
-_MOST_ASCENTS = 6
+_MOST_STARTS = 8
+_SMALL_SWING = 0.5
 
 
 class Plausible:
@@ -23,12 +24,14 @@ class Plausible:
         terrain, search = self.terrain, Search(self.terrain, self.drop, height, heading)
         if not terrain.likelihood.model.has_scale:
             return search.held_edge(terrain.summit.point, terrain.summit.at)
+        if self._is_tight and (only := search.stride(terrain.summit.point, terrain.summit.at)):
+            return only
         found: list[Edge] = []
-        for ridge in self._starts(search):
+        for ridge in self._starts(search)[:_MOST_STARTS]:
             ascent = Ascent(search, ridge)
             if not any(ascent.leads_to(edge) for edge in found):
                 found.append(ascent.run())
-            if len(found) == _MOST_ASCENTS or found[-1].height == np.inf:
+            if found[-1].height == np.inf:
                 break
         return max(found, key=lambda edge: edge.height)
 
@@ -49,8 +52,23 @@ class Plausible:
         return [ridge for promised, ridge in promises if promised > least or ridge is summit]
 
     @cached_property
+    def _is_tight(self) -> bool:
+        """Is the region one small piece, in which the spread hardly varies, either in the data or at zero?"""
+        terrain, ruler = self.terrain, self.terrain.likelihood.units.scale
+        swings = (
+            np.sqrt(2 * self.drop)
+            * terrain.errors
+            * (terrain.likelihood.scale_ranges + abs(ruler.centre / ruler.spread))
+        )
+        others = [*terrain.peaks, *(ridge for ray in terrain.rays for ridge in ray[1:])]
+        return swings.max() < _SMALL_SWING and not any(map(self._holds, others))
+
+    def _holds(self, ridge: Summit) -> bool:
+        return ridge.at.value > self.terrain.summit.at.value - self.drop
+
+    @cached_property
     def _peaks(self) -> list[Summit]:
-        return [peak for peak in self.terrain.peaks if peak.at.value > self.terrain.summit.at.value - self.drop]
+        return list(filter(self._holds, self.terrain.peaks))
 
     @cached_property
     def _rays(self) -> list[Ray]:
@@ -61,12 +79,12 @@ class Plausible:
 
     @cached_property
     def _far_ridges(self) -> list[Summit]:
-        """Nearly the farthest plausible point along each scale term, which may be short of a ray's first step."""
+        """Nearly the farthest plausible point along each loose term, which may be short of a ray's first step."""
         terrain, ridges = self.terrain, []
-        for axis in np.eye(len(terrain.unscaled))[~terrain.unscaled]:
+        for axis in np.eye(len(terrain.unscaled))[~terrain.unscaled][terrain.loose_terms]:
             for way in (-axis, axis):
                 search = Search(terrain, 0.9 * self.drop, way.dot, partial(_constant, way))
-                if edge := search.stride(terrain.summit.point, terrain.summit.at, np.ones_like(terrain.unscaled)):
+                if edge := search.stride(terrain.summit.point, terrain.summit.at):
                     ridges.append(terrain.ridge_at(terrain.place(edge.point), terrain.summit))
         return ridges
 

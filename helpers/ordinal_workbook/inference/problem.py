@@ -58,7 +58,7 @@ def pose(
     link: str,
     family: str,
     nonparallel: Iterable[str] | str | None,
-    scale_origin: Literal["bulk", "mean", "zero"] = "bulk",
+    scale_origin: Literal["trimmed", "mean", "zero"] = "trimmed",
 ) -> Problem:
     """Inside, s is 1 where the scale terms are at `scale_origin`. That matters only to a prior."""
     for option, value, known in (("link", link, list(LINKS)), ("family", family, FAMILIES)):
@@ -90,7 +90,11 @@ def pose(
         np.quantile(_some(data.x), 0.5, axis=1, weights=_some(data.counts), method="inverted_cdf"), location.spread
     )
     if scale_origin != "mean":
-        scale = Ruler.of_bulk(data.x_scale) if scale_origin == "bulk" else Ruler(0 * scale.centre, scale.spread)
+        scale = (
+            Ruler.trimmed(data.x_scale, data.counts)
+            if scale_origin == "trimmed"
+            else Ruler(0 * scale.centre, scale.spread)
+        )
     return Problem(data, Units(model, location, scale))
 
 

@@ -53,8 +53,8 @@ class Search:
         direction, inverse = self.heading(point), uphill_inverse(at.information, self.terrain.unscaled)
         return float(np.sqrt(2 * room * (direction @ inverse @ direction)))
 
-    def stride(self, start: Floats, at: Derivatives, free: Bools) -> Edge | None:
-        """The quick way, which moves the `free` parameters and gives None if it fails.
+    def stride(self, start: Floats, at: Derivatives, free: Bools | None = None) -> Edge | None:
+        """The quick way, which gives None if it fails. It moves every parameter, or only the `free` ones.
 
         Each stride goes to the answer that would be exact if the log-likelihood were quadratic and the function linear
         (Venzon and Moolgavkar 1988).
@@ -76,7 +76,7 @@ class Search:
             else:
                 return None
             point, at = point + step, there
-            if free.all() and self.terrain.trespass(point).any():
+            if free is None and self.terrain.trespass(point).any():
                 return None
         return None
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Ints
 from .likelihood import Derivatives, Likelihood
 from .newton import Summit, climb, uphill_inverse
 
@@ -25,7 +25,7 @@ _FIRST_STEP = 0.5
 _WIDEST_SPAN = 8.0
 # A ray is given up in a valley this deep, plus so much for each distinct row.
 _DEEP, _DEEP_EACH = 10.0, 0.15
-_MOST_TERMS_TO_MIX = 2
+_MOST_TERMS_TO_MIX, _MOST_TERMS_TO_FOLLOW = 2, 6
 
 
 class Surface(NamedTuple):
@@ -74,8 +74,18 @@ class Terrain:
         start = guesses[np.argmax(np.fmax(self._surface.values(guesses), -np.inf))]
         return climb(self._surface.derivatives, start, close_enough, self.unscaled)
 
+    @cached_property
+    def errors(self) -> Floats:
+        """The standard error of each scale coefficient."""
+        return np.sqrt(np.diag(uphill_inverse(self.summit.at.information))[self._scale])
+
+    @property
+    def loose_terms(self) -> Ints:
+        """The scale terms to follow: of many, those that the data pin down least."""
+        return np.sort(np.argsort(-self.errors * self.spans)[:_MOST_TERMS_TO_FOLLOW])
+
     def rays_from(self, start: Summit) -> list[Ray]:
-        return [[start, *self._walk(start, *course)] for course in _courses(len(self.spans))]
+        return [[start, *self._walk(start, *course)] for course in _courses(np.eye(len(self.spans))[self.loose_terms])]
 
     @cached_property
     def rays(self) -> list[Ray]:
@@ -144,11 +154,12 @@ def high_points(rays: list[Ray], score: Callable[[Summit], float]) -> Iterator[S
         yield from (ray[at] for at in range(1, len(ray)) if scores[at - 1] < scores[at] >= scores[at + 1])
 
 
-def _courses(terms: int) -> list[tuple[Floats, bool]]:
+def _courses(axes: Floats) -> list[tuple[Floats, bool]]:
     """Each ray's direction, and whether it bends to keep to high ground in the other scale terms."""
+    terms = axes.shape[1]
     if terms <= _MOST_TERMS_TO_MIX:
         straight = [np.array(signs) for signs in product((-1.0, 0.0, 1.0), repeat=terms) if any(signs)]
     else:  # all the terms together set a factor's first group apart
-        straight = [sign * direction for direction in [*np.eye(terms), np.ones(terms)] for sign in (-1, 1)]
-    bent = [sign * axis for axis in np.eye(terms) for sign in (-1, 1) if terms > 1]
+        straight = [sign * direction for direction in [*axes, np.ones(terms)] for sign in (-1, 1)]
+    bent = [sign * axis for axis in axes for sign in (-1, 1) if terms > 1]
     return [(direction, False) for direction in straight] + [(direction, True) for direction in bent]

@@ -30,6 +30,13 @@ class Ruler:
         return cls(centre, np.array([np.median(distance) or 1 for distance in distances]))
 
     @classmethod
+    def trimmed(cls, x: Floats, counts: Floats) -> "Ruler":
+        """The bulk's spread, about the mean with outliers drawn in. Unlike medians, that centre lies among the rows."""
+        bulk = cls.of_bulk(x)
+        drawn_in = np.clip(bulk.measure(x), -8, 8) @ counts / counts.sum()
+        return cls(bulk.centre + bulk.spread * drawn_in, bulk.spread)
+
+    @classmethod
     def plain(cls, size: int) -> "Ruler":
         return cls(np.zeros(size), np.ones(size))
 
