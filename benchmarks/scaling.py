@@ -27,6 +27,7 @@ DOSE, LIMITS = "outcome ~ Concentration", {"Nonlive": 0.01, "Malformation": 0.05
 def calls() -> None:
     large, small, table = simulated(100_000, 10), simulated(2000, 8), mice()
     fit, posterior = ow.fit("y ~ .", large), ow.sample("y ~ .", small, seed=1)
+    scaled = ow.fit("y ~ .", large, scale="x0")
     mouse_fit = ow.fit(DOSE, table, weights="count", link="probit")
     mouse_posterior = ow.sample(DOSE, table, weights="count", link="probit", seed=1)
     csv = simulated(1_000_000, 10).round(3).to_csv(index=False).encode()
@@ -39,7 +40,7 @@ def calls() -> None:
         "`bands`, 100,000 x 10": lambda: fit.bands(large),
         "`confint`, 100,000 x 10": fit.confint,
         "`brant`, 100,000 x 10": lambda: ow.brant(fit),
-        "`fit` with a scale term, 100,000 x 10": lambda: ow.fit("y ~ .", data, scale="x0"),
+        "`fit` with a scale term, 100,000 x 10": lambda: ow.fit("y ~ .", large, scale="x0"),
         "`confint` of that fit": scaled.confint,
         "`fit` with a scale term, 2,000 rows": lambda: ow.fit("y ~ .", small, scale="x0"),
         "`sample` with a scale term, 2,000 rows": lambda: ow.sample("y ~ .", small, scale="x0", seed=1),
