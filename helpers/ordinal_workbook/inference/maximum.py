@@ -40,24 +40,24 @@ def _highest_peak(problem: Problem, equal_spreads: Summit) -> Terrain:
     likelihood = problem.likelihood
     summit = climb(likelihood.derivatives, equal_spreads.point)
     terrain = Terrain(likelihood, summit if _is_estimate(likelihood, summit) else equal_spreads)
-    while (rival := max(terrain.peaks, key=lambda peak: peak.at.value, default=None)) and (
-        rival.at.value > summit.at.value + 1e-6
-    ):
-        summit = climb(likelihood.derivatives, rival.point)
+    while rivals := [peak for peak in terrain.peaks if peak.at.value > summit.at.value + 1e-6]:
+        summit = climb(likelihood.derivatives, max(rivals, key=lambda peak: peak.at.value).point)
         if not _is_estimate(likelihood, summit):
             break
         terrain = Terrain(likelihood, summit)
     if terrain.summit is not summit:
-        raise DataError(_explain(problem, _loose_scale_terms(problem, summit)))
+        raise DataError(
+            f"There is no single finite estimate for {listed(_loose_scale_terms(problem, summit))}: either the "
+            "likelihood is highest where some rows have no spread or an endless one, or the data cannot tell a change "
+            f"of spread from a shift. {_REMEDIES}"
+        )
     return terrain
 
 
 def _is_estimate(likelihood: Likelihood, summit: Summit) -> bool:
     log_ratio = np.abs(Terrain(likelihood, summit).place(summit.point)).max()
-    return (
-        _is_clear_peak(summit, np.ones_like(likelihood.model.unscaled), longest_step=1e-3)
-        and log_ratio < _WIDEST_LOG_RATIO
-    )
+    everything = np.ones_like(likelihood.model.unscaled)
+    return _is_clear_peak(summit, everything, longest_step=1e-3) and log_ratio < _WIDEST_LOG_RATIO
 
 
 def _is_clear_peak(summit: Summit, free: Bools, longest_step: float) -> bool:
@@ -103,7 +103,7 @@ def _variances(information: Floats) -> Floats:
 
 
 def _explain(problem: Problem, culprits: list[str]) -> str:
-    if problem.model.by_cut.any() or problem.model.has_scale:
+    if problem.model.by_cut.any():
         return (
             f"There is no single finite estimate for {listed(culprits)}: either it separates the levels at some cut, "
             f"or the data cannot tell its effects apart. {_REMEDIES}"

@@ -43,23 +43,17 @@ class Plausible:
             room = ridge.at.value - search.floor
             return search.height(ridge.point) + search.half_width(ridge.point, ridge.at, room) if room > 0 else -np.inf
 
-        least, ridges = (
-            search.height(summit.point),
-            [*high_points(self._rays, promise), *self._peaks, *self._far_ridges],
-        )
-        promises = [(promise(ridge), ridge) for ridge in [summit, *ridges]]
-        promises.sort(key=lambda pair: -pair[0])
+        ridges = [summit, *high_points(self._rays, promise), *self._peaks, *self._far_ridges]
+        promises = sorted(((promise(ridge), ridge) for ridge in ridges), key=lambda pair: -pair[0])
+        least = search.height(summit.point)
         return [ridge for promised, ridge in promises if promised > least or ridge is summit]
 
     @cached_property
     def _is_tight(self) -> bool:
         """Is the region one small piece, in which the spread hardly varies, either in the data or at zero?"""
         terrain, ruler = self.terrain, self.terrain.likelihood.units.scale
-        swings = (
-            np.sqrt(2 * self.drop)
-            * terrain.errors
-            * (terrain.likelihood.scale_ranges + abs(ruler.centre / ruler.spread))
-        )
+        extents = terrain.likelihood.scale_ranges + np.abs(ruler.centre / ruler.spread)
+        swings = np.sqrt(2 * self.drop) * terrain.errors * extents
         others = [*terrain.peaks, *(ridge for ray in terrain.rays for ridge in ray[1:])]
         return swings.max() < _SMALL_SWING and not any(map(self._holds, others))
 

@@ -41,7 +41,7 @@ def tune(target: Target, proposal: Proposal, rng: Generator, refits: int) -> tup
 class IndependenceChains:
     def __init__(self, target: Target, proposal: Proposal, chains: int, rng: Generator) -> None:
         self._target, self._proposal, self._rng = target, proposal, rng
-        self._states = np.full((chains, target.size), np.nan)  # until the first possible point is offered
+        self._states = np.tile(target.parameters(proposal.centre), (chains, 1))
         self._log_weights = np.full(chains, -np.inf)
         self.advance(_WARMUP)
 

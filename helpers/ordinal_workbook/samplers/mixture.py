@@ -25,11 +25,14 @@ class Mixture:
     parts: list[StudentT]
     shares: Floats
 
+    @property
+    def centre(self) -> Floats:
+        return self.parts[0].centre
+
     def draw(self, count: int, rng: Generator) -> tuple[Floats, Floats]:
         counts = rng.multinomial(count, self.shares)
-        points = rng.permutation(
-            np.vstack([part.draw(many, rng)[0] for part, many in zip(self.parts, counts, strict=True)])
-        )
+        by_part = [part.draw(many, rng)[0] for part, many in zip(self.parts, counts, strict=True)]
+        points = rng.permutation(np.vstack(by_part))
         return points, special.logsumexp(self._log_joint(points), axis=0)
 
     def refitted(self, points: Floats, weights: Floats) -> "Mixture":
@@ -68,6 +71,7 @@ def _covering(parts: list[StudentT], log_heights: Floats) -> Mixture:
         best = np.argmax(left)
         taken.append(parts[best])
         shares.append(left[best])
+        # `relative` is how much of the height at each centre this part supplies, if it supplies all of its own.
         outline = parts[best].log_density(centres)
         relative = np.exp(np.minimum(outline - outline[best] + log_heights[best] - log_heights, 50))
         uncovered = np.maximum(uncovered - uncovered[best] * relative, 0)
