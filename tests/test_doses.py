@@ -60,6 +60,15 @@ def test_limits_that_always_hold_give_the_highest_tested_dose():
     assert "whole tested range" in " ".join(repr(result).split())
 
 
+def test_a_crossing_far_below_the_lowest_log_dose_is_found():
+    """The middle level's risk rises to one half and falls again, all below a hundredth of the lowest dose."""
+    counts = pd.DataFrame([[1, 6, 93], [1, 4, 95], [0, 3, 97], [0, 2, 98], [0, 1, 99]]).assign(x=[0.3, 1, 2.5, 5, 10])
+    fit = ow.fit("outcome ~ log(x)", ow.stack_counts(counts, [0, 1, 2]), weights="count")
+    doses = np.geomspace(1e-20, 10, 20_000)
+    first = doses[np.argmax(fit.predict({"x": doses})[1] > 0.4)]
+    assert ow.safe_dose(fit, {1: 0.4}).dose == pytest.approx(first, rel=0.005)
+
+
 def test_log_dose_has_no_background():
     fit = ow.fit("y ~ log(x)", RISING[RISING["x"] > 0], weights="count")
     expected = np.exp((special.logit(0.1) + fit.cutpoints.iloc[1]) / fit.coef.iloc[0])

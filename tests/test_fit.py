@@ -107,3 +107,37 @@ def test_a_fit_uses_one_thread_and_restores_the_setting(monkeypatch):
         Plain(survey()).run()
         assert seen[0] <= {1}
         assert threads() == before
+
+
+def test_a_robust_error_of_zero_is_refused():
+    """The maximum has a slope of zero, where a change of spread and a shift move every row alike."""
+    rng = np.random.default_rng(4)
+    data = pd.DataFrame({"x": rng.normal(size=300), "c": rng.integers(0, 40, 300)})
+    data["y"] = 1 * (0.3 * data["x"] + rng.logistic(size=300) > 1)
+    assert ow.fit("y ~ x", data, scale="x").coef_se["x"] > 0.1
+    with pytest.raises(ow.DataError, match="No robust error exists for 'x'"):
+        ow.fit("y ~ x", data, scale="x", cluster="c")
+    with pytest.raises(ow.DataError, match="No robust error exists for 'b'"):
+        ow.fit("y ~ b", survey(levels=2), cluster="b")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("method", [ow.fit, ow.sample])
+@pytest.mark.parametrize("origin", [-2500, 2500])
+def test_estimates_that_would_overflow_or_vanish_are_refused(method, origin):
+    with pytest.raises(ow.DataError, match="Centre the scale terms"):
+        method("y ~ x", survey(1000).assign(s=lambda d: d["s"] + origin), scale="s")
+
+
+def test_bands_stay_exact_where_a_probability_rounds_to_one():
+    data = pd.DataFrame({"x": np.repeat([0, 1, 2, 10], 2), "y": [0, 1] * 4, "n": [5, 5, 6, 4, 8, 2, 3, 0]})
+    lower, upper = ow.fit("y ~ x", data, weights="n", link="cloglog").bands({"x": [1, 10, 30]})
+    assert_allclose(lower[0], 1 - upper[1], atol=1e-12)
+    assert (upper[1][1:] > 0.99).all()
+
+
+def test_blank_cells_among_numbers_are_dropped():
+    holed = survey().astype({"x": object})
+    holed.loc[[3, 7], "x"] = ["", " "]
+    with pytest.warns(UserWarning, match="Dropped 2 of 200"):
+        assert_allclose(ow.fit("y ~ x", holed).coef, ow.fit("y ~ x", survey().drop([3, 7])).coef)

@@ -105,6 +105,16 @@ def test_a_level_seen_once_has_its_closed_form():
     assert_moments(posterior, *moments(special.logit([low, high]).T, log_density))
 
 
+def test_a_long_tail_gets_its_share_under_every_seed():
+    """Under the flat prior, the chance of stopping at the middle level is exactly Beta(1, 14)."""
+    data, scores = pd.DataFrame({"y": [0, 1, 2], "n": [9, 1, 14]}), []
+    for seed in range(60):
+        row = ow.sample("y ~ 1", data, weights="n", family="continuation", seed=seed).summary().iloc[1]
+        scores.append((stats.beta(1, 14).cdf(special.expit(row["lower"])) - 0.025) / np.sqrt(0.024375 / row["ess"]))
+    assert np.abs(scores).max() < 3.5
+    assert np.std(scores) < 1.25
+
+
 def two_modes(count):
     """The spread may grow with x or shrink. Chains that start from equal spreads reach only the lesser mode."""
     x = np.array([154, 172, 184, 227, 240, 250, 250, 256, 276, 284, 302, 320, 324, 356, 369, 369, 395, 401, 422, 671])

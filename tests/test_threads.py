@@ -2,10 +2,11 @@
 
 import multiprocessing
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import ordinal_workbook as ow
 from examples import survey
@@ -26,6 +27,14 @@ def test_the_draws_do_not_depend_on_the_number_of_threads():
 def test_a_caller_who_allows_one_thread_gets_no_other():
     with threadpool_limits(1), one_thread():
         assert set(side_by_side(lambda _: threading.get_ident(), range(4))) == {threading.get_ident()}
+
+
+def test_overlapping_calls_leave_the_setting_alone():
+    with threadpool_limits(2), ThreadPoolExecutor(3) as pool:
+        before = threadpool_info()
+        results = list(pool.map(lambda _: draws(), range(9)))
+        assert threadpool_info() == before
+    np.testing.assert_allclose(results, [draws()] * 9)
 
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="only a fork inherits dead threads")

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache
 from itertools import chain
+from threading import current_thread, main_thread
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -26,6 +27,9 @@ _allowed_threads = ContextVar("allowed_threads", default=1)
 @contextmanager
 def one_thread() -> Iterator[None]:
     """A context, or with `@one_thread()` a decorator."""
+    if current_thread() is not main_thread():  # the setting is the process's: overlapping calls would undo each other
+        yield
+        return
     with _libraries().limit(limits=1, user_api="blas") as limiter:
         token = _allowed_threads.set(min(limiter.get_original_num_threads()["blas"] or 1, _MOST_THREADS))
         try:

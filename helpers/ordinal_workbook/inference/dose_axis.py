@@ -48,8 +48,10 @@ class DoseAxis:
         self.grid_rows = self._rows_from_zero()
 
     def _rows_from_zero(self) -> Rows:
-        for zero in (0, self.lowest_tested * 1e-100):  # a formula with log(dose) has only a limit at zero
-            self.grid[0] = zero
+        # A formula with log(dose) has only a limit at zero, and its risks can turn at any power of ten on the way.
+        toward_zero = self.lowest_tested * 10 ** -np.geomspace(100, 2.1, _STEPS)
+        for grid in (self.grid, np.append(toward_zero, self.grid[1:])):
+            self.grid = grid
             with suppress(DataError):
                 return self.rows(self.grid)
         raise DataError(

@@ -59,13 +59,26 @@ class Fit(Result):
         self.loglik = float(summit.at.value)
         self.aic = 2 * problem.model.size - 2 * self.loglik
         self.covariance = uphill_inverse(summit.at.information)
+        self._errors = self._natural_errors()
         if self.clustered:
-            influence = self.influence()
-            self.covariance = influence @ influence.T
-        jacobian = problem.units.jacobian(summit.point)
-        self._errors = np.sqrt(np.einsum("ij,ij->i", jacobian @ self.covariance, jacobian))
+            self._make_robust()
         self.coef_se, self.cutpoint_se = self._parts(self._errors)
         self.notes += self._cautions()
+
+    def _natural_errors(self) -> Floats:
+        jacobian = self.problem.units.jacobian(self.summit.point)
+        return np.sqrt(np.abs(np.einsum("ij,ij->i", jacobian @ self.covariance, jacobian)))
+
+    def _make_robust(self) -> None:
+        influence, ordinary = self.influence(), self._errors
+        self.covariance = influence @ influence.T
+        self._errors = self._natural_errors()
+        if len(lost := self._estimates.index[self._errors < 1e-3 * ordinary]):
+            raise DataError(
+                f"No robust error exists for {listed(lost)}: no cluster pulls on the estimate, so the sandwich gives "
+                "zero. That happens when a group is a single cluster, or when two levels must tell a term's shift "
+                "from its spread. Simplify the model, or leave out `cluster`."
+            )
 
     def influence(self) -> Floats:
         """How far each cluster pulls each parameter, scaled so that its square is the sandwich covariance."""
@@ -112,14 +125,16 @@ class Fit(Result):
         with np.errstate(over="ignore"):
             return np.exp(pd.concat([self.coef.rename("odds_ratio"), self.confint(confidence)], axis=1))
 
+    @np.errstate(all="ignore")
     def _band(self, rows: tuple[Floats, Floats], confidence: float) -> Floats:
         """The delta method on the log-odds of each probability, which keeps the limits between 0 and 1."""
         variances, directions = np.linalg.eigh(self.covariance)
         nudges = 1e-4 * (directions * np.sqrt(np.abs(variances))).T
-        centre = self.probabilities(rows)[0]
-        variance = sum((self.probabilities(rows, self.points + nudge)[0] - centre) ** 2 for nudge in nudges) / 1e-8
-        spread = special.ndtri((1 + confidence) / 2) * np.sqrt(variance) / np.maximum(centre * (1 - centre), 1e-300)
-        return special.expit(special.logit(centre) + np.array([-spread, spread]))
+        model = self.problem.model
+        centre, *nudged = (model.log_odds(model.bounds(self.points + nudge, *rows))[0] for nudge in [0, *nudges])
+        variance = np.nan_to_num(sum((log_odds - centre) ** 2 for log_odds in nudged) / 1e-8)
+        spread = special.ndtri((1 + confidence) / 2) * np.sqrt(variance)
+        return special.expit(centre + np.array([-spread, spread]))
 
     def blocks(self) -> list[Block]:
         table = self.summary()

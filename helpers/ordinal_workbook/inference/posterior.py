@@ -17,6 +17,7 @@ from .result import Result
 class Posterior(Result):
     """`draws` is shaped (chain, draw, parameter), in the user's units, with coefficients first and cutpoints last."""
 
+    @np.errstate(all="ignore")  # draws that overflow are refused below
     def __init__(self, problem: Problem, points: Floats, names: list[str], prior: str) -> None:
         self.draws = problem.units.natural(points)
         flat = points.reshape(-1, points.shape[-1])

@@ -17,15 +17,18 @@ from .display import Block, Displayed, figures
 from .problem import Problem
 from .wording import effects, equation
 
+# Variances hold the square of the factor, and must still be representable.
+_MOST_LOG_FACTOR = 300
+
 
 class Result(Displayed):
     """`points` holds parameter vectors in standard units: the one maximum, or every posterior draw."""
 
     def __init__(self, problem: Problem, points: Floats, estimates: Floats, names: list[str]) -> None:
-        if not np.abs(estimates).max() < 1e150:
+        if problem.model.has_scale and not np.abs(problem.units.log_factors(points)).max() < _MOST_LOG_FACTOR:
             raise DataError(
-                f"The estimates overflow, because they refer to zero in {listed(problem.data.scale.labels)}, which is "
-                "far from the data. Centre the scale terms, as in scale='center(year)'."
+                f"The estimates overflow or vanish, because they refer to zero in {listed(problem.data.scale.labels)}, "
+                "which is far from the data. Centre the scale terms, as in scale='center(year)'."
             )
         self.problem, self.points = problem, points
         self.notes = list(problem.data.notes)

@@ -1,6 +1,7 @@
 """What the parameters mean: where each sits in the vector, and the probabilities that they imply."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -93,6 +94,19 @@ class Model:
 
     def probabilities(self, bounds: list[Floats], only: Sequence[int] | None = None) -> Floats:
         """The probability of every level, or `only` of some, shaped (parameter vector, row, level)."""
+        return np.stack([np.exp(log) for log in self._log_levels(bounds, only)], axis=-1)
+
+    @np.errstate(all="ignore")
+    def log_odds(self, bounds: list[Floats]) -> Floats:
+        """Each level's against all the others, shaped as `probabilities`. Exact even where those round to 0 or 1."""
+        logs = np.array(self._log_levels(bounds))
+        is_likely = logs > np.log(0.6)
+        others = np.where(is_likely, -np.inf, logs)
+        greatest = np.maximum(others.max(axis=0), -1e300)
+        rest = greatest + np.log(np.exp(others - greatest).sum(axis=0))
+        return np.moveaxis(logs - np.where(is_likely, rest, np.log1p(-np.exp(logs))), 0, -1)
+
+    def _log_levels(self, bounds: list[Floats], only: Sequence[int] | None = None) -> list[Floats]:
         levels = [self.intervals(level) for level in only or range(self.cuts + 1)]
         logs = {pair: self.log_interval(bounds, *pair) for pair in set().union(*levels)}
-        return np.stack([np.exp(sum(logs[pair] for pair in pairs)) for pairs in levels], axis=-1)
+        return [reduce(np.add, (logs[pair] for pair in pairs)) for pairs in levels]

@@ -73,6 +73,10 @@ class Units:
         linear = points @ self._linear.T
         return linear * self._factors(points) if self.model.has_scale else linear
 
+    def log_factors(self, points: Floats) -> Floats:
+        """How far `natural` stretches each vector's slopes and cutpoints, to refer them to scale terms of zero."""
+        return points @ self._log_factor
+
     def jacobian(self, point: Floats) -> Floats:
         """The derivative of `natural`."""
         through_factor = np.outer(self.natural(point) * self._stretched, self._log_factor)
@@ -84,4 +88,4 @@ class Units:
         return 1 / np.diag(self._linear)[: self.model.cutpoints.start]
 
     def _factors(self, points: Floats) -> Floats:
-        return np.exp((points @ self._log_factor)[..., None] * self._stretched)
+        return np.exp(self.log_factors(points)[..., None] * self._stretched)

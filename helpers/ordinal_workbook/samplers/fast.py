@@ -9,9 +9,10 @@ from ..arrays import Floats
 from ..models.newton import climb
 from ..progress import progress
 from .hamiltonian import HamiltonianChains
-from .independence import IndependenceChains, Proposal, tune
-from .mixture import surveyed
+from .independence import IndependenceChains, tune
+from .mixture import Proposal, surveyed
 from .proposal import StudentT
+from .tails import reinforced
 from .target import Target
 
 _LEAST_EFFICIENCY = 0.08
@@ -49,7 +50,7 @@ def _independent_runs(
 ) -> Iterator[Floats]:
     proposal, efficiency = tune(target, guess, rng, refits)
     if efficiency > _LEAST_EFFICIENCY:
-        independent = IndependenceChains(target, proposal, chains, rng)
+        independent = IndependenceChains(target, reinforced(target, proposal, efficiency, rng), chains, rng)
         thinning = 1 if efficiency > 0.7 else int(np.ceil(1.5 / efficiency))
         for longer in (1, 4):
             batch = 4e6 / chains / target.likelihood.rows

@@ -4,11 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from ..arrays import Floats, Ints
-from .mixture import Mixture
-from .proposal import StudentT
+from .mixture import Proposal
 from .target import Target
 
-Proposal = StudentT | Mixture
 _WARMUP = 20
 
 

@@ -1,4 +1,4 @@
-"""A proposal for models with scale terms, whose posterior can bend like a horn and can have several modes."""
+"""A mixture of proposals, and one laid out for scale terms, whose posterior can bend and can have several modes."""
 
 from dataclasses import dataclass
 
@@ -33,7 +33,10 @@ class Mixture:
         counts = rng.multinomial(count, self.shares)
         by_part = [part.draw(many, rng)[0] for part, many in zip(self.parts, counts, strict=True)]
         points = rng.permutation(np.vstack(by_part))
-        return points, special.logsumexp(self._log_joint(points), axis=0)
+        return points, self.log_density(points)
+
+    def log_density(self, points: Floats) -> Floats:
+        return special.logsumexp(self._log_joint(points), axis=0)
 
     def refitted(self, points: Floats, weights: Floats) -> "Mixture":
         """One step of expectation-maximisation. No part is starved, since a trial run can miss what it covers."""
@@ -48,6 +51,9 @@ class Mixture:
 
     def _log_joint(self, points: Floats) -> Floats:
         return np.log(self.shares)[:, None] + [part.log_density(points) for part in self.parts]
+
+
+Proposal = StudentT | Mixture
 
 
 def surveyed(target: Target, mode: Summit) -> Mixture:

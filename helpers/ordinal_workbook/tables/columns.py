@@ -17,6 +17,9 @@ _RANGE_LABEL = re.compile(r"[<>≤≥]=?\s*[\d.]+|[\d.]+\s*(\+|or .*|[-–]\s*[\
 def tidied(column: pd.Series) -> pd.Series:
     """Numbers as floats; anything else as categories, with stray spaces gone and blanks missing."""
     kind = infer_dtype(column, skipna=True)
+    if kind in ("mixed", "mixed-integer"):  # perhaps only because blank cells stand among numbers
+        column = column.mask(column.map(lambda value: isinstance(value, str) and not value.strip()))
+        kind = infer_dtype(column, skipna=True)
     if kind in _NUMBER_KINDS:
         return pd.Series(column.to_numpy(float, na_value=np.nan), column.index, name=column.name, copy=False)
     if kind == "categorical":
