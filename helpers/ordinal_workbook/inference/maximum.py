@@ -55,7 +55,7 @@ def _highest_peak(problem: Problem, equal_spreads: Summit) -> Terrain:
 
 
 def _is_estimate(likelihood: Likelihood, summit: Summit) -> bool:
-    log_ratio = np.abs(Terrain(likelihood, summit).place(summit.point)).max()
+    log_ratio = float(np.abs(Terrain(likelihood, summit).place(summit.point)).max())
     everything = np.ones_like(likelihood.model.unscaled)
     return _is_clear_peak(summit, everything, longest_step=1e-3) and log_ratio < _WIDEST_LOG_RATIO
 

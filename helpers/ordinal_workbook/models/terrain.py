@@ -52,7 +52,7 @@ class Terrain:
         return point[self._scale] * self.spans
 
     def distance(self, one: Floats, other: Floats) -> float:
-        return np.abs(self.place(one) - self.place(other)).max()
+        return float(np.abs(self.place(one) - self.place(other)).max())
 
     def trespass(self, point: Floats) -> Floats:
         return self.place(point) - np.clip(self.place(point), *self.fence)
