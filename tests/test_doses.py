@@ -69,6 +69,14 @@ def test_a_crossing_far_below_the_lowest_log_dose_is_found():
     assert ow.safe_dose(fit, {1: 0.4}).dose == pytest.approx(first, rel=0.005)
 
 
+def test_a_log_dose_too_shallow_to_reach_its_background_is_refused():
+    """The true background is 0 and the dose 2.20, but the risk is still 0.0008 at 1e-100, which would give 3.72."""
+    counts = pd.DataFrame([[0, 3, 7], [2, 3, 5], [1, 3, 6], [0, 2, 8], [2, 2, 6]]).assign(x=[0.3, 1, 2.5, 5, 10])
+    options = {"weights": "count", "family": "continuation", "link": "probit"}
+    with pytest.raises(ow.DataError, match="too slowly"):
+        ow.benchmark_dose(ow.fit("outcome ~ log(x)", ow.stack_counts(counts, [0, 1, 2]), **options), 0, 0.1)
+
+
 def test_log_dose_has_no_background():
     fit = ow.fit("y ~ log(x)", RISING[RISING["x"] > 0], weights="count")
     expected = np.exp((special.logit(0.1) + fit.cutpoints.iloc[1]) / fit.coef.iloc[0])

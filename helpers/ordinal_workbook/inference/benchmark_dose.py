@@ -59,6 +59,7 @@ class BenchmarkDose(Displayed):
         self.background = self._risk(fit.points, axis.grid_part(0, 1)).item()
         if self.background > 1 - 1e-4:
             raise DataError(f"The fitted risk of {listed([level])} is already 1 at dose 0, so no dose can add to it.")
+        self._require_settled_background()
         self.dose = self._dose_under(fit.summit.point)
         axis.require_ordered_up_to(self.dose or axis.highest_tested)
         if fit.clustered:
@@ -66,6 +67,16 @@ class BenchmarkDose(Displayed):
             naive = heading @ uphill_inverse(fit.summit.at.information) @ heading
             self.design_effect = float(heading @ fit.covariance @ heading / naive)
         self.lower = self._lower_limit(Plausible(fit.terrain, _ONE_SIDED_95_DROP * self.design_effect))
+
+    def _require_settled_background(self) -> None:
+        """With log(dose), a tiny dose stands in for zero. A far larger one must give the same risk."""
+        axis = self._axis
+        halfway = axis.rows(np.sqrt(axis.grid[:1] * axis.lowest_tested))
+        if abs(self._risk(self._fit.points, halfway).item() - self.background) > self.extra_risk / 100:
+            raise DataError(
+                f"The fitted risk of {listed([self.level])} changes too slowly with {axis.name!r} to settle as the "
+                f"dose nears 0, so there is no background to add to. Try log1p({axis.name}) or {axis.name} itself."
+            )
 
     def _lower_limit(self, region: Plausible) -> float | None:
         """Take turns: find the plausible curve with most extra risk at a dose, then move to that curve's own dose."""
