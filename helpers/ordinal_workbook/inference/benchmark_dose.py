@@ -59,7 +59,8 @@ class BenchmarkDose(Displayed):
         self.background = self._risk(fit.points, axis.grid_part(0, 1)).item()
         if self.background > 1 - 1e-4:
             raise DataError(f"The fitted risk of {listed([level])} is already 1 at dose 0, so no dose can add to it.")
-        self._require_settled_background()
+        if axis.grid[0] > 0:
+            self._require_settled_background()
         self.dose = self._dose_under(fit.summit.point)
         axis.require_ordered_up_to(self.dose or axis.highest_tested)
         if fit.clustered:

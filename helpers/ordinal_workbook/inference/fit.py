@@ -131,8 +131,12 @@ class Fit(Result):
         variances, directions = np.linalg.eigh(self.covariance)
         nudges = 1e-4 * (directions * np.sqrt(np.abs(variances))).T
         model = self.problem.model
-        centre, *nudged = (model.log_odds(model.bounds(self.points + nudge, *rows))[0] for nudge in [0, *nudges])
-        variance = np.nan_to_num(sum((log_odds - centre) ** 2 for log_odds in nudged) / 1e-8)
+
+        def log_odds(points: Floats) -> Floats:
+            return model.log_odds(model.bounds(points, *rows))[0]
+
+        centre = log_odds(self.points)
+        variance = np.nan_to_num(sum((log_odds(self.points + nudge) - centre) ** 2 for nudge in nudges) / 1e-8)
         spread = special.ndtri((1 + confidence) / 2) * np.sqrt(variance)
         return special.expit(centre + np.array([-spread, spread]))
 

@@ -89,12 +89,10 @@ def pose(
     location = Ruler(
         np.quantile(_some(data.x), 0.5, axis=1, weights=_some(data.counts), method="inverted_cdf"), location.spread
     )
-    if scale_origin != "mean":
-        scale = (
-            Ruler.trimmed(data.x_scale, data.counts)
-            if scale_origin == "trimmed"
-            else Ruler(0 * scale.centre, scale.spread)
-        )
+    if scale_origin == "trimmed":
+        scale = Ruler.trimmed(data.x_scale, data.counts)
+    elif scale_origin == "zero":
+        scale = Ruler(0 * scale.centre, scale.spread)
     return Problem(data, Units(model, location, scale))
 
 

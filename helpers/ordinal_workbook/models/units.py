@@ -57,8 +57,6 @@ class Units:
         # Centring a scale term multiplies every slope and cutpoint by one common factor.
         self._log_factor = np.zeros(model.size)
         self._log_factor[model.scale] = scale.centre / scale.spread
-        self._stretched = np.ones(model.size)
-        self._stretched[model.scale] = 0
 
     def design(self, x: Floats) -> Floats:
         """The rows (-x, 1), with x in standard units."""
@@ -79,7 +77,7 @@ class Units:
 
     def jacobian(self, point: Floats) -> Floats:
         """The derivative of `natural`."""
-        through_factor = np.outer(self.natural(point) * self._stretched, self._log_factor)
+        through_factor = np.outer(self.natural(point) * self.model.unscaled, self._log_factor)
         return self._factors(point)[:, None] * self._linear + through_factor
 
     @property
@@ -88,4 +86,4 @@ class Units:
         return 1 / np.diag(self._linear)[: self.model.cutpoints.start]
 
     def _factors(self, points: Floats) -> Floats:
-        return np.exp(self.log_factors(points)[..., None] * self._stretched)
+        return np.exp(self.log_factors(points)[..., None] * self.model.unscaled)
