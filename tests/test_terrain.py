@@ -85,6 +85,56 @@ def test_a_peak_between_the_straight_rays_of_two_scale_terms_is_found():
     assert fit.loglik + nearest.fun == pytest.approx(0.33, abs=0.02)
 
 
+def hundredths(text):
+    return np.array(text.split(), dtype=float) / 100
+
+
+AN_ARM = digits(c="111000011100001101011010010001", y="002220122110121212001110000221").assign(
+    a=hundredths(
+        "-10 67 -39 -217 -39 49 -59 152 0 -36 -81 -15 63 -74 -84 1 -79 -6 126 -120 -158 189 171 -15 15 200 -67 4 31 12"
+    ),
+    b=hundredths(
+        "118 -102 -27 -17 -144 -97 167 -36 35 92 27 -3 -74 -34 71 23 -10 -108 129 95 38 -35 -73 -59 199 61 "
+        "132 82 -61 -236"
+    ),
+)
+A_FAR_CORNER = digits(c="110110010110101111011000101000", y="020241120342134001433134320241").assign(
+    a=hundredths(
+        "-95 -26 64 72 117 200 207 219 201 1 -21 -41 -63 60 83 110 -125 7 -55 -6 28 57 -154 -168 -48 -65 "
+        "-164 177 -7 -127"
+    ),
+    b=hundredths(
+        "-6 82 161 67 -127 -72 38 155 102 38 -147 -40 -54 -43 107 208 -59 46 -49 3 -111 172 27 21 -31 -190 "
+        "26 -164 -5 -57"
+    ),
+)
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "slopes_and_scales", "cutpoints"),
+    [
+        (AN_ARM, {}, [0.09874, -0.5389, -0.2113, 1.073, -0.9208, -2.341], [-0.812, -0.3845]),
+        (
+            A_FAR_CORNER,
+            {"link": "probit", "family": "continuation"},
+            [0.05587, -0.01817, -0.123, 2.067, -0.3134, -4.108],
+            [-0.1679, -0.1484, -0.1491, -0.1102],
+        ),
+    ],
+    ids=["arm", "far corner"],
+)
+def test_limits_hold_a_plausible_point_that_no_axis_leads_to(data, options, slopes_and_scales, cutpoints):
+    """A general optimiser found these points from many starts. Rays along the axes stop at -1.53 and -0.66."""
+    fit, (slope, scale) = (
+        ow.fit("y ~ a + b + c", data, scale="a + b + c", **options),
+        np.split(np.array(slopes_and_scales), 2),
+    )
+    plain = Plain(data.assign(all=data[["a", "b", "c"]] @ scale), ("a", "b", "c"), scale="all", **options)
+    assert plain.loglik(np.r_[slope, 1, cutpoints]) > fit.loglik - DROP
+    limits = fit.confint()
+    assert ((limits["lower"] < slopes_and_scales) & (slopes_and_scales < limits["upper"])).all()
+
+
 def test_a_peak_below_an_endless_plateau_is_no_estimate():
     x = [3.73, 3.22, 4.34, 6.38, 3.68, 3.81, 3.42, 5.3, 4.35, 3.57, 3.87, 3.33]
     model = Plain(digits(b="110111110101", y="212132300333").assign(x=x), ("x",), "probit", "continuation", scale="b")

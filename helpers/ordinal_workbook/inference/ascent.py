@@ -30,20 +30,13 @@ class _UnreadableError(Exception):
 class Ascent:
     def __init__(self, search: Search, start: Summit) -> None:
         self._search, self._terrain, self._ridges = search, search.terrain, [start]
-        self._first = self._best = search.held_edge(start.point, start.at)
+        self.first = self._best = search.held_edge(start.point, start.at)
+        self._path: list[Floats] = []
         self._unreadable = np.outer([-np.inf, np.inf], self._terrain.spans)  # the nearest below, and above
 
-    def leads_to(self, edge: Edge) -> bool:
-        """Is the way to a known edge all uphill, so far as two readings show?"""
-        places = np.linspace(self._terrain.place(self._first.point), self._terrain.place(edge.point), 4)[1:-1]
-        try:
-            near, far = (self._read(tuple(place)) for place in places)
-        except _UnreadableError:
-            return False
-        return min(near.room, far.room) > 0 and self._first.height <= near.height <= far.height <= edge.height
-
-    def run(self) -> Edge:
-        terrain, first = self._terrain, self._first.point
+    def run(self, earlier: list["Ascent"]) -> Edge:
+        """It stops early if it joins the path of an `earlier` ascent that went on to higher ground."""
+        terrain, first = self._terrain, self.first.point
         quick = self._search.stride(first, terrain.likelihood.derivatives(first))
         if quick and quick.height >= self._best.height:
             return quick
@@ -59,6 +52,8 @@ class Ascent:
                 self._keep_away_from(*error.args)
                 continue
             gains.append(self._best.height - base)
+            if any(other._passes(self._best) for other in earlier):
+                return self._best
             is_stopped = np.abs(bounds - terrain.place(self._best.point)) < np.abs(bounds - start) / 100
             if gains[-1] < 1e-5 * self._unit or not is_stopped.any():
                 return self._best
@@ -67,6 +62,10 @@ class Ascent:
                 rest = gains[-1] * ratio / (1 - ratio) if ratio < 0.9 else np.inf
                 return Edge(self._best.point, self._best.height + rest, settled=True)
         return self._best._replace(settled=False)
+
+    def _passes(self, edge: Edge) -> bool:
+        is_near = (self._terrain.distance(edge.point, point) < _STAGE / 3 for point in self._path)
+        return self._best.height >= edge.height and any(is_near)
 
     @property
     def _unit(self) -> float:
@@ -116,7 +115,9 @@ class Ascent:
             raise _UnreadableError(np.array(place))
         if room > -1e-5:
             self._ridges.append(ridge)
-            self._best = max(self._best, edge, key=lambda edge: edge.height)
+            if edge.height > self._best.height:
+                self._best = edge
+                self._path.append(edge.point)
         height, rise, push = edge.height, search.heading(edge.point), ridge.at.gradient
         if room < 0:  # the held limit plunges as room runs out; carrying the plunge on turns the optimiser back
             debt = search.half_width(ridge.point, ridge.at, -room)

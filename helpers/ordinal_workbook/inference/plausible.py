@@ -1,6 +1,7 @@
 """All the plausible parameter vectors. With scale terms they may lie in several pieces, and may run on for ever."""
 
 from functools import cached_property, partial
+from itertools import islice
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from ..models.terrain import Ray, Terrain, high_points
 from .ascent import Ascent
 from .profile import Edge, Heading, Height, Search
 
-_MOST_STARTS = 8
+_MOST_STARTS, _MOST_TIPS = 8, 60
 _SMALL_SWING = 0.5
+_NEARBY = 1.0
 
 
 class Plausible:
@@ -27,13 +29,19 @@ class Plausible:
         if self._is_tight and (only := search.stride(terrain.summit.point, terrain.summit.at)):
             return only
         found: list[Edge] = []
-        for ridge in self._starts(search)[:_MOST_STARTS]:
-            ascent = Ascent(search, ridge)
-            if not any(ascent.leads_to(edge) for edge in found):
-                found.append(ascent.run())
+        ascents = self._ascents(search)
+        for ascent in ascents:
+            found.append(ascent.run(earlier=ascents[: len(found)]))
             if found[-1].height == np.inf:
                 break
         return max(found, key=lambda edge: edge.height)
+
+    def _ascents(self, search: Search) -> list[Ascent]:
+        """From the summit and the best other starts. A promise can be far out on a plateau, so each is checked."""
+        others = (ridge for ridge in self._starts(search) if ridge is not self.terrain.summit)
+        ascents = [Ascent(search, ridge) for ridge in islice(others, 3 * _MOST_STARTS)]
+        ascents.sort(key=lambda ascent: -ascent.first.height)
+        return [*ascents[:_MOST_STARTS], Ascent(search, self.terrain.summit)]
 
     def _starts(self, search: Search) -> list[Summit]:
         """The points of the ridge from which the function promises to rise highest, best first."""
@@ -46,7 +54,15 @@ class Plausible:
         ridges = [summit, *high_points(self._rays, promise), *self._peaks, *self._far_ridges]
         promises = sorted(((promise(ridge), ridge) for ridge in ridges), key=lambda pair: -pair[0])
         least = search.height(summit.point)
-        return [ridge for promised, ridge in promises if promised > least or ridge is summit]
+        return self._apart([ridge for promised, ridge in promises if promised > least])
+
+    def _apart(self, ridges: list[Summit]) -> list[Summit]:
+        """Those with no earlier one nearby."""
+        kept: list[Summit] = []
+        for ridge in ridges:
+            if all(self.terrain.distance(ridge.point, other.point) > _NEARBY for other in kept):
+                kept.append(ridge)
+        return kept
 
     @cached_property
     def _is_tight(self) -> bool:
@@ -66,10 +82,17 @@ class Plausible:
 
     @cached_property
     def _rays(self) -> list[Ray]:
-        """With one scale term the summit's two rays pass every place."""
+        """With one scale term the summit's two rays pass every place.
+
+        With more, the region can have arms between the rays. Branches from where each ray leaves it find them.
+        """
         terrain = self.terrain
-        others = self._peaks if len(terrain.spans) > 1 else []
-        return terrain.rays + [ray for peak in others for ray in terrain.rays_from(peak)]
+        if len(terrain.spans) == 1:
+            return terrain.rays
+        peaks = self._apart(sorted(self._peaks, key=lambda peak: -peak.at.value))[:_MOST_STARTS]
+        rays = terrain.rays + [ray for peak in peaks for ray in terrain.rays_from(peak)]
+        tips = self._apart([terrain.summit, *([*filter(self._holds, ray)][-1] for ray in rays)])[1:_MOST_TIPS]
+        return rays + [branch for tip in tips for branch in terrain.branches_from(tip, self.drop + 1)]
 
     @cached_property
     def _far_ridges(self) -> list[Summit]:

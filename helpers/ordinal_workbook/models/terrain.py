@@ -9,7 +9,7 @@ A point's *place* is each scale coefficient times its term's span: the log ratio
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import product
+from itertools import product, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ _FIRST_STEP = 0.5
 _WIDEST_SPAN = 8.0
 # A ray is given up in a valley this deep, plus so much for each distinct row.
 _DEEP, _DEEP_EACH = 10.0, 0.15
-_MOST_TERMS_TO_MIX, _MOST_TERMS_TO_FOLLOW = 2, 6
+_MOST_TERMS_TO_MIX, _MOST_TERMS_TO_CORNER, _MOST_TERMS_TO_FOLLOW = 2, 4, 6
 
 
 class Surface(NamedTuple):
@@ -84,8 +84,19 @@ class Terrain:
         """The scale terms to follow: of many, those that the data pin down least."""
         return np.sort(np.argsort(-self.errors * self.spans)[:_MOST_TERMS_TO_FOLLOW])
 
+    @property
+    def _axes(self) -> Floats:
+        return np.eye(len(self.spans))[self.loose_terms]
+
     def rays_from(self, start: Summit) -> list[Ray]:
-        return [[start, *self._walk(start, *course)] for course in _courses(np.eye(len(self.spans))[self.loose_terms])]
+        is_vague = (self.errors * self.spans).max() * np.sqrt(self._mean_count) > _FIRST_STEP
+        return [[start, *self._walk(start, *course)] for course in _courses(self._axes, is_vague)]
+
+    def branches_from(self, start: Summit, depth: float) -> list[Ray]:
+        """Bending rays that stop as soon as they lie `depth` below the summit."""
+        floor = self.summit.at.value - depth
+        walks = (self._walk(start, way, bending=True) for way in [*self._axes, *-self._axes])
+        return [[start, *takewhile(lambda ridge: ridge.at.value > floor, walk)] for walk in walks]
 
     @cached_property
     def rays(self) -> list[Ray]:
@@ -154,11 +165,13 @@ def high_points(rays: list[Ray], score: Callable[[Summit], float]) -> Iterator[S
         yield from (ray[at] for at in range(1, len(ray)) if scores[at - 1] < scores[at] >= scores[at + 1])
 
 
-def _courses(axes: Floats) -> list[tuple[Floats, bool]]:
+def _courses(axes: Floats, is_vague: bool) -> list[tuple[Floats, bool]]:
     """Each ray's direction, and whether it bends to keep to high ground in the other scale terms."""
     terms = axes.shape[1]
     if terms <= _MOST_TERMS_TO_MIX:
         straight = [np.array(signs) for signs in product((-1.0, 0.0, 1.0), repeat=terms) if any(signs)]
+    elif terms <= _MOST_TERMS_TO_CORNER and is_vague:
+        straight = [*axes, *-axes, *map(np.array, product((-1.0, 1.0), repeat=terms))]
     else:  # all the terms together set a factor's first group apart
         straight = [sign * direction for direction in [*axes, np.ones(terms)] for sign in (-1, 1)]
     bent = [sign * axis for axis in axes for sign in (-1, 1) if terms > 1]
