@@ -79,6 +79,13 @@ def test_cutpoints_push_each_other_and_stay_in_order():
     assert explorer.values.t3 == 0.5
 
 
+def test_a_push_is_painted_once(monkeypatch):
+    explorer, painted = widgets.LatentPicture(), []
+    monkeypatch.setattr(explorer, "_paint", lambda: painted.append((explorer.values.t1, explorer.values.t2)))
+    explorer.controls["t1"].value = 1
+    assert painted == [(1, 1.1)]
+
+
 def test_shifting_and_stretching_leave_the_bars_alone():
     explorer = widgets.LatentPicture()
     explorer.controls["shift"].value, explorer.controls["stretch"].value = 1.5, 0.7

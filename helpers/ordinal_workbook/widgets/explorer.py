@@ -33,7 +33,7 @@ class Explorer(ABC):
 
     def __init__(self) -> None:
         self.controls = self.make_controls()
-        self._defaults = vars(self.values)
+        self._defaults, self._handled = vars(self.values), self.values
         self._canvas = LiveCanvas(self.panels, self.height, self.set_up)
         self._changing = False
         self._animation: asyncio.Task[None] | None = None
@@ -75,7 +75,7 @@ class Explorer(ABC):
             self.on_change("reset")
 
     def _moved(self, name: str) -> None:
-        if self._changing:
+        if self._changing or self.values == self._handled:  # a slider that pushes another reports twice
             return
         with self._one_redraw():
             self.on_change(name)
@@ -107,7 +107,7 @@ class Explorer(ABC):
             problem = html.escape(f"{type(error).__name__}: {error}")
             self.screen.value = f'<p role="alert">This setting could not be drawn. {problem}</p>'
         finally:
-            self._changing = False
+            self._changing, self._handled = False, self.values
 
     def _paint(self) -> None:
         readout = self._canvas.paint(lambda axes: self.draw(axes, self.values))
