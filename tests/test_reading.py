@@ -197,6 +197,14 @@ def test_a_likely_reading_is_announced(text, message, values):
         assert read(text)["x"].tolist() == values
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_title_above_a_lone_column_of_labels_is_questioned():
+    clean = "rating\n" + "low\nhigh\nlow\n" * 4
+    with pytest.warns(UserWarning, match="If it is a title, and 'rating' is the name, pass header_row=2"):
+        read("Survey of diners\n" + clean)
+    assert_frame_equal(read("Survey of diners\n" + clean, header_row=2), read(clean))
+
+
 def test_total_can_be_a_level():
     assert len(read("loss,n\nTotal,3\nPartial,1\nNone,2\nTotal,8\n")) == 4
 

@@ -31,6 +31,12 @@ def find_header(rows: Rows, header_row: int | None) -> int:
                 f"Add a row of names above it, or pass header_row={found} if these are the names."
             )
         return above
+    if _may_be_a_title(found, rows):
+        warnings.warn(
+            f"Row {found} was taken as the column's name. If it is a title, and {listed(rows[found + 1])} is the name, "
+            f"pass header_row={found + 1}.",
+            stacklevel=4,
+        )
     most_in_a_title = 1 if above == found - 1 else max(len(_filled(rows[found])) - 1, 1)
     if above is not None and len(_filled(rows[above])) > most_in_a_title:
         warnings.warn(
@@ -39,6 +45,15 @@ def find_header(rows: Rows, header_row: int | None) -> int:
             stacklevel=4,
         )
     return found
+
+
+def _may_be_a_title(number: int, rows: Rows) -> bool:
+    """In a lone column of labels, a first one that never recurs may be either a rare label or the real name."""
+    if any(_filled(row) != {0} for row in rows.values()) or number + 1 not in rows:
+        return False
+    labels = Counter(_below(number, 0, rows))
+    once = [label for label, count in labels.items() if count == 1]
+    return once[:1] == rows[number + 1][:1] and not is_number(once[0]) and len(once) < labels.total() / 4
 
 
 def _filled(row: list[str]) -> set[int]:
