@@ -29,6 +29,25 @@ def test_groups_spreads_and_doubtful_effects_are_put_in_words():
     assert "Higher s widens the latent spread." in shown
 
 
+@pytest.mark.parametrize(
+    ("terms", "said", "unsaid"),
+    [
+        ("x + I(x**2) + b", "x acts on y through several columns", "Higher x"),
+        ("bs(x, df=4)", "x acts on y through several columns", "Higher"),
+        ("poly(x, 2) * b", "x acts on y through several columns", "combination"),
+        ("x * g", "Higher x, where g = p,", "lacks"),
+        ("x * C(g, contr.treatment('r'))", "g = p (against r), where x = 0,", "where g = p"),
+        ("x * b * s", "the combination x:b, where s = 0,", "lacks"),
+        ("b + b:g", "lacks a main effect within", "separate effects"),
+        ("C(g, contr.sum)", "The contrast C(g, contr.sum)[S.p]", "against"),
+    ],
+)
+def test_a_coefficient_is_given_only_the_meaning_that_it_has(terms, said, unsaid):
+    shown = text(ow.fit(f"y ~ {terms}", survey()))
+    assert said in shown
+    assert unsaid not in shown
+
+
 def test_a_warning_points_at_the_caller_and_stays_in_the_display():
     data = survey()
     data.loc[:2, "x"] = np.nan

@@ -50,6 +50,14 @@ def spoiled(column, value, row=7):
         ("y ~ dosee", {"dose": 1}, {}, "Did you mean 'dose'"),
         ("y ~ x +", {}, {}, "Cannot use the formula"),
         ("x + b", {}, {}, "Write the formula"),
+        ("y ~ x ~ b", {}, {}, "only the terms"),
+        ("y ~ x + x^2", {}, {}, r"x\^2 crosses terms.*I\(x\*\*2\)"),
+        ("y ~ log1p(b)**2", {}, {}, "takes no power"),
+        ("y ~ I(x^2)", {}, {}, "two stars"),
+        ("y ~ factor(n)", {}, {}, r"write C\(x\)"),
+        ("y ~ I(b & ~b)", {}, {}, "compare them"),
+        ("y ~ g * C(b)", {"b": DATA["b"] * (DATA["g"] != "q")}, {}, "No row has g = 'q' and b = 1,"),
+        ("y ~ g * C(b)", {"b": DATA["b"] | (DATA["g"] == "p")}, {}, "No row has g = 'p' and b = 0,"),
         ("y ~ x + (1 | c)", {}, {}, "cluster="),
         ("y ~ x", {}, {"link": "cauchit"}, "Unknown link"),
         ("y ~ x", {}, {"nonparallel": ["b"]}, "not a term"),
@@ -114,6 +122,34 @@ def test_code_in_a_name_or_label_never_runs(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(
+    "term", ["I(x - np.mean(x))", "I(x > x.quantile(0.9))", "I(n / n.max())", "np.minimum(n, n.median())", "b:x.rank()"]
+)
+@pytest.mark.parametrize("seed", range(4))
+def test_a_term_that_depends_on_other_rows_is_not_predicted_from(term, seed):
+    fit = ow.fit(f"y ~ {term}", survey(200).sample(frac=1, random_state=seed))
+    with pytest.raises(ow.DataError, match="depends on other rows"):
+        fit.predict(DATA.head(1))
+
+
+def test_a_column_taken_out_of_the_formula_plays_no_part():
+    data = DATA[["y", "x"]].assign(holed=DATA["s"].mask(DATA.index < 9), id=[f"p{row}" for row in range(60)])
+    assert_allclose(ow.fit("y ~ . - holed - id", data).predict({"x": 1}), ow.fit("y ~ x", DATA).predict({"x": 1}))
+
+
+@pytest.mark.parametrize("term", ["I((b == 1) & ~(x > 3))", "np.where((b == 0) | (x > 3), 0, 1)"])
+def test_pythons_operators_work_inside_a_call(term):
+    expected = ow.fit("y ~ both", DATA.assign(both=DATA["b"] * (DATA["x"] <= 3)))
+    assert_allclose(ow.fit(f"y ~ {term}", DATA).coef, expected.coef)
+
+
+def test_arrows_categories_keep_their_order():
+    arrow = pytest.importorskip("pyarrow")
+    data = DATA.assign(y=pd.Categorical(WORDS, ["none", "mild", "bad"], ordered=True), g=DATA["g"].astype("category"))
+    fit = ow.fit("y ~ g", arrow.Table.from_pandas(data).to_pandas(types_mapper=pd.ArrowDtype))
+    assert_frame_equal(fit.summary(), ow.fit("y ~ g", data).summary())
+
+
 def test_spaces_and_dots_need_no_quoting():
     data = DATA.rename(columns={"y": "pain score", "x": "exposure.time"})
     assert list(ow.fit("pain score ~ exposure.time", data).coef.index) == ["exposure.time"]
@@ -153,7 +189,7 @@ def test_one_row_or_none_is_predicted_as_among_the_others(terms):
         ("x + g", {"x": 1}, "no column 'g'"),
         ("x", {"x": np.nan}, "missing value"),
         ("x + b", {"x": [1, 2], "b": [1]}, "different lengths"),
-        ("I(x - np.mean(x))", {"x": 1}, "depends on other rows"),
+        ("bs(x, df=4)", {"x": 99}, "only the range it was fitted to"),
     ],
 )
 def test_a_prediction_that_would_be_wrong_is_refused(terms, row, message):

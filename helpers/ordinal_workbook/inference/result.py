@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..errors import DataError, listed
+from ..errors import DataError, full_type_name, listed
 from ..models.likelihood import CACHE_SIZE
 from ..models.rows import distinct
 from ..threads import one_thread
@@ -145,5 +145,5 @@ def _as_frame(frame: Any) -> pd.DataFrame:
             raise DataError(f"The columns to predict from have different lengths: {listed(sorted(lengths))}.")
         return pd.DataFrame(frame if lengths else [frame])
     if not isinstance(frame, pd.DataFrame):
-        raise DataError(f"Predict from a DataFrame that has the predictors' columns, not a {type(frame).__name__}.")
+        raise DataError(f"Predict from a pandas DataFrame of the predictors, not a {full_type_name(frame)}.")
     return frame

@@ -1,12 +1,14 @@
 """The sentences in which a fitted model describes itself."""
 
-import re
+from collections import Counter
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 
 from ..arrays import Floats
 from ..errors import listed
 from ..tables.design import Design
+from ..tables.formula import Factor
 from .problem import Problem
 
 _MOST_SENTENCES = 12
@@ -26,31 +28,86 @@ def effects(problem: Problem, estimates: Floats, clear: Floats) -> list[str]:
     """Which way each coefficient points. `clear` says whether its 95% interval leaves out zero."""
     data, model = problem.data, problem.model
     ends = {1: f"higher levels ({data.levels.seen[-1]})", -1: f"lower levels ({data.levels.seen[0]})"}
-    sentences = []
-    for column, positions in enumerate(model.positions.T[:-1]):
+    shifts = []
+    for positions in model.positions.T[:-1]:
         signs = {1 if estimate > 0 else -1 for estimate in estimates[positions]}
         way = ends[signs.pop()] if len(signs) == 1 else "higher levels at some cuts and lower levels at others"
-        subject = _subject(data.location, column)
-        sentences.append(_claim(subject, f"shifts {data.outcome} toward {way}", clear[positions].any()))
-    for column, position in enumerate(np.arange(model.size)[model.scale]):
-        way = "widens" if estimates[position] > 0 else "narrows"
-        sentences.append(_claim(_subject(data.scale, column), f"{way} the latent spread", clear[position]))
+        shifts.append((f"shifts {data.outcome} toward {way}", clear[positions].any()))
+    spreads = [
+        (f"{'widens' if estimates[position] > 0 else 'narrows'} the latent spread", clear[position])
+        for position in np.arange(model.size)[model.scale]
+    ]
+    sentences = _sentences(data.location, shifts, data.outcome) + _sentences(data.scale, spreads, "the latent spread")
     if len(sentences) > _MOST_SENTENCES:
         return [f"A positive slope shifts {data.outcome} toward {ends[1]}, and a negative one toward {ends[-1]}."]
     return sentences
 
 
-def _claim(subject: str, effect: str, clear: object) -> str:
-    return f"{subject} {effect}." if clear else f"{subject} has no clear effect; at its estimate it {effect}."
+def _sentences(design: Design, claims: Iterable[tuple[str, object]], affected: Hashable) -> list[str]:
+    curved, sentences = _curved(design), []
+    for label, term, (effect, clear) in zip(design.labels, design.terms, claims, strict=True):
+        factors = design.side.factors[term]
+        if bent := [name for factor in factors for name in factor.variables if name in curved]:
+            sentences += [
+                f"{name} acts on {affected} through several columns, so no one coefficient gives its direction: "
+                "compare its values with predict."
+                for name in bent
+            ]
+            continue
+        subject = _subject(design, label, factors)
+        sentences.append(
+            f"{subject} {effect}." if clear else f"{subject} has no clear effect; at its estimate it {effect}."
+        )
+    sentences += [
+        f"The formula lacks a main effect within {term}, so that term's columns include it and test no interaction."
+        for term, factors in design.side.factors.items()
+        if not _has_its_margins(design, factors)
+    ]
+    return list(dict.fromkeys(sentences))
 
 
-def _subject(design: Design, column: int) -> str:
-    label, term = design.labels[column], design.terms[column]
-    if term in design.interactions:
-        return f"Beyond the separate effects, the combination {label}"
-    partners = [part for parts in design.interactions.values() if term in parts for part in parts if part != term]
-    proviso = f", where {' and '.join(dict.fromkeys(partners))} is at zero or its first group," if partners else ""
-    for name, groups in design.groups.items():
-        if match := re.fullmatch(rf"(?:C\()?{re.escape(str(name))}\)?\[T\.(.*)\]", label, flags=re.DOTALL):
-            return f"{name} = {match[1]} (against {groups[0]}){proviso}"
-    return f"Higher {label}{proviso}"
+def _curved(design: Design) -> set[Hashable]:
+    """The variables whose columns cannot move one at a time, as in x + I(x**2) or a spline."""
+    factors = {factor.text: factor for parts in design.side.factors.values() for factor in parts}
+    uses = Counter(name for factor in factors.values() for name in factor.variables)
+    for term, width in Counter(design.terms).items():
+        if width > 1 and term in factors and not factors[term].plain:
+            uses.update(factors[term].variables)
+    return {name for name, count in uses.items() if count > 1}
+
+
+def _has_its_margins(design: Design, factors: list[Factor]) -> bool:
+    terms = [{factor.text for factor in parts} for parts in design.side.factors.values()]
+    texts = {factor.text for factor in factors}
+    return len(texts) == 1 or all(texts - {text} in terms for text in texts)
+
+
+def _subject(design: Design, label: str, factors: list[Factor]) -> str:
+    if not _has_its_margins(design, factors):
+        return f"The column {label}"
+    wider = (parts for parts in design.side.factors.values() if all(factor in parts for factor in factors))
+    conditions = dict.fromkeys(_baseline(design, part) for parts in wider for part in parts if part not in factors)
+    proviso = f", where {' and '.join(conditions)}," if conditions else ""
+    if len(factors) > 1:
+        return f"Beyond the separate effects, the combination {label}{proviso}"
+    if not design.is_grouping(factors[0]):
+        return f"Higher {label}{proviso}"
+    if reference := _reference(design, factors[0]):
+        group = label.removeprefix(f"{factors[0].text}[T.").removesuffix("]")
+        return f"{factors[0].variables[0]} = {group} (against {reference}){proviso}"
+    return f"The contrast {label}{proviso}"
+
+
+def _baseline(design: Design, factor: Factor) -> str:
+    """Where a factor's columns are all zero."""
+    if not design.is_grouping(factor):
+        return f"{factor.text} = 0"
+    reference = _reference(design, factor)
+    return f"{factor.variables[0]} = {reference}" if reference else f"{factor.text} is at its baseline"
+
+
+def _reference(design: Design, factor: Factor) -> str | None:
+    """The one group with no column of its own, if the others are compared with it."""
+    groups = design.groups[factor.variables[0]]
+    unlisted = [str(group) for group in groups if f"{factor.text}[T.{group}]" not in design.labels]
+    return unlisted[0] if len(unlisted) == 1 else None

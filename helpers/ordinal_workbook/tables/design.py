@@ -1,21 +1,19 @@
 """A formula's right-hand side, learned from one table and then applied to any other."""
 
 import math
-import re
-import warnings
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from formulaic import Formula
-from formulaic.errors import DataMismatchWarning, FormulaicError
 
 from ..arrays import Floats, Ints
 from ..errors import DataError, listed
 from .columns import finite, first_cell, has_groups, tidied
+from .formula import Factor, RightSide
 from .levels import match_labels
 from .limits import MOST_COEFFICIENTS, MOST_DESIGN_CELLS
 from .names import Names
@@ -29,34 +27,30 @@ class Design:
 
     def __init__(self, hidden: str, names: Names) -> None:
         """`hidden` is the right-hand side with aliases in place of the column names."""
-        self._hidden, self._names = hidden, names
-        self.variables = names.used_in(hidden)
-        self.declared_groups = names.used_in(" ".join(re.findall(r"\bC\(\s*(\w+)\s*[,)]", hidden)))
+        self.side, self._names = RightSide(hidden, names), names
+        self.variables, self.declared_groups = self.side.variables, self.side.declared_groups
         self.groups: dict[Hashable, list[Any]] = {}
+        self._text_columns: list[Hashable] = []
         self.labels: list[str] = []
         self.terms: list[str] = []
-        self._formula = self._parse(hidden)
-        self.interactions = {
-            self._name_of(term): [names.reveal(factor.expr) for factor in term.factors]
-            for term in self._formula
-            if len(term.factors) > 1
-        }
         self._spec: Any = None
         self._witnesses: list[tuple[pd.DataFrame, Floats]] = []
 
     def learn(self, frame: pd.DataFrame, counts: Floats | None = None) -> Floats:
         """Fix the groups and any transform's constants from tidied, complete data, and return its matrix."""
-        if not self._formula:
+        if not self.side.terms:
             return np.empty((0, len(frame)))
         for name in self.variables:
             if has_groups(frame[name]):
+                self._text_columns.append(name)
                 self.groups[name] = frame[name].cat.remove_unused_categories().cat.categories.tolist()
             elif name in self.declared_groups:
                 self.groups[name] = [int(v) if v.is_integer() else v for v in np.unique(frame[name]).tolist()]
         self._refuse_oversize(len(frame))
-        if not self.groups and [str(term) for term in self._formula] == list(map(self._names.alias, self.variables)):
+        if not self.groups and [str(term) for term in self.side.terms] == list(map(self._names.alias, self.variables)):
             self.labels = self.terms = list(map(str, self.variables))
             return self._matrix(frame)
+        self._refuse_empty_combinations(frame)
         built = self._build(frame)
         self._spec, matrix = built.model_spec, _as_rows(built)
         if counts is not None and (counts != 1).any() and any(self._spec.transform_state.values()):
@@ -67,13 +61,13 @@ class Design:
             if not labels:
                 raise DataError(f"{self._names.reveal(str(term))!r} is the same in every row. Leave it out.")
             self.labels += [self._names.reveal(label) for label in labels]
-            self.terms += [self._name_of(term)] * len(labels)
-        self._witnesses = [(frame.iloc[[row]], matrix[:, row]) for row in (0, -1)]
+            self.terms += [self.side.name_of(term)] * len(labels)
+        self._witnesses = [(frame.iloc[[row]], matrix[:, row].copy()) for row in self._extreme_rows(frame, matrix)]
         return self._checked(matrix, frame)
 
     def apply(self, frame: pd.DataFrame) -> Floats:
         """The matrix for new rows."""
-        if not self._formula:
+        if not self.side.terms:
             return np.empty((0, len(frame)))
         names = Names(frame.columns)
         frame = pd.DataFrame({name: tidied(frame[names.find(name)]) for name in self.variables})
@@ -89,24 +83,41 @@ class Design:
 
     def terms_in(self, text: str) -> list[str]:
         """The terms that `text` spells, however it is spaced, provided that the formula has them."""
-        terms = [self._name_of(term) for term in self._parse(self._names.hide(text))]
+        terms = list(RightSide(self._names.hide(text), self._names).factors)
         if not terms or not set(terms) <= set(self.terms):
             raise DataError(
                 f"{text!r} is not a term of the formula. Its terms are {listed(dict.fromkeys(self.terms))}."
             )
         return terms
 
+    def is_grouping(self, factor: Factor) -> bool:
+        """Does it stand for a column's groups? A number that is in C() elsewhere is still a number when bare."""
+        if not (factor.plain and (name := factor.variables[0]) in self.groups):
+            return False
+        return factor.text != str(name) or name in self._text_columns
+
     def _build(self, frame: pd.DataFrame) -> Any:
-        with self._explained():
-            return Formula(["1", *self._formula]).get_model_matrix(
+        with self.side.explained():
+            return Formula(["1", *self.side.terms]).get_model_matrix(
                 self._aliased(frame), context=_FUNCTIONS, output="numpy", na_action="ignore"
             )
 
     def _matrix(self, frame: pd.DataFrame) -> Floats:
         if self._spec is None:  # a plain sum of numeric columns, which formulaic would only copy, slowly
             return np.array([self._as_learned(frame[name]) for name in self.variables])
-        with self._explained():
+        with self.side.explained():
             return _as_rows(self._spec.get_model_matrix(self._aliased(frame), context=_FUNCTIONS))
+
+    def _extreme_rows(self, frame: pd.DataFrame, matrix: Floats) -> set[int]:
+        """Where a computed term, or a variable in it, is least and greatest. A mean or a quantile shows up there."""
+        columns = []
+        for term, factors in self.side.factors.items():
+            if computed := [name for factor in factors if not factor.plain for name in factor.variables]:
+                columns += [
+                    matrix[self.terms.index(term)],
+                    *(frame[name].array for name in computed if name not in self.groups),
+                ]
+        return {int(row) for column in columns for row in (column.argmin(), column.argmax())}
 
     @cached_property
     def _goes_row_by_row(self) -> bool:
@@ -115,22 +126,6 @@ class Design:
             np.allclose(self._matrix(row)[:, 0], learned, rtol=1e-8, atol=1e-12 * np.abs(learned).max())
             for row, learned in self._witnesses
         )
-
-    def _name_of(self, term: Any) -> str:
-        return self._names.reveal(":".join(sorted(factor.expr for factor in term.factors)))
-
-    def _parse(self, hidden: str) -> list[Any]:
-        operators = re.sub(r"\bI\(.*\)|\{.*\}|'.*'|\".*\"", "", hidden)
-        if "~" in operators:
-            raise DataError(f"Give only the terms, with no outcome or ~, not {self._names.reveal(hidden)!r}.")
-        if "|" in operators:
-            raise DataError("Random effects, written with |, are not supported. For grouped rows pass cluster= to fit.")
-        with self._explained():
-            terms = [term for term in Formula(hidden) if str(term) != "1"] if hidden.strip() else []
-        for factor in (factor for term in terms for factor in term.factors):
-            if factor.eval_method.value == "lookup" and not self._names.used_in(factor.expr):
-                self._names.find(factor.expr)
-        return terms
 
     def _aliased(self, frame: pd.DataFrame) -> pd.DataFrame:
         columns = {self._names.alias(name): self._as_learned(frame[name]) for name in self.variables}
@@ -158,10 +153,10 @@ class Design:
                     f"its own coefficient. Leave it out, or write C({name}) if these really are groups."
                 )
         widths = {
-            self._name_of(term): math.prod(
+            self.side.name_of(term): math.prod(
                 max(1, len(self.groups.get(name, [])) - 1) for name in self._names.used_in(str(term))
             )
-            for term in self._formula
+            for term in self.side.terms
         }
         width, widest = sum(widths.values()), max(widths, key=widths.__getitem__)
         if width > MOST_COEFFICIENTS or width * rows > MOST_DESIGN_CELLS:
@@ -171,6 +166,22 @@ class Design:
                 "or leave out an ID or a measurement that is being treated as groups."
             )
 
+    def _refuse_empty_combinations(self, frame: pd.DataFrame) -> None:
+        for factors in self.side.factors.values():
+            crossed = list(dict.fromkeys(factor.variables[0] for factor in factors if self.is_grouping(factor)))
+            if len(crossed) < 2:
+                continue
+            seen = set(frame[crossed].drop_duplicates().itertuples(index=False, name=None))
+            for combination in product(*(self.groups[name] for name in crossed)):
+                if combination not in seen:
+                    cell = " and ".join(
+                        f"{name} = {listed([at])}" for name, at in zip(crossed, combination, strict=True)
+                    )
+                    raise DataError(
+                        f"No row has {cell}, so their interaction cannot be estimated. Merge groups, leave the "
+                        "interaction out, or join the columns into one whose groups are the combinations that occur."
+                    )
+
     def _checked(self, matrix: Floats, frame: pd.DataFrame) -> Floats:
         if not np.isfinite(matrix).all():
             column, row = np.argwhere(~np.isfinite(matrix))[0]
@@ -179,20 +190,6 @@ class Design:
                 "Change the transform: for a column with zeros, try log1p in place of log."
             )
         return matrix
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            with np.errstate(all="ignore"), warnings.catch_warnings(action="error", category=DataMismatchWarning):
-                yield
-        except DataError:
-            raise
-        except (FormulaicError, DataMismatchWarning, SyntaxError, TypeError, ValueError) as error:
-            reason = self._names.reveal(str(error).splitlines()[0])
-            raise DataError(
-                f"Cannot use the formula {self._names.reveal(self._hidden).strip()!r}: {reason} "
-                f"The columns are {listed(self._names.columns, 20)}; put an awkward name in `backticks`."
-            ) from None
 
 
 def _as_rows(built: Any) -> Floats:

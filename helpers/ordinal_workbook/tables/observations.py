@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
-from ..errors import DataError, listed
+from ..errors import DataError, full_type_name, listed
 from .columns import counts_in, has_groups, holds_text, refuse_numbers_as_text, tidied
 from .design import Design
 from .levels import Levels, code_outcome, label_key
@@ -46,7 +46,8 @@ def observe(
     cluster: Hashable | None = None,
 ) -> Observations:
     if not isinstance(data, pd.DataFrame):
-        raise DataError(f"The data must be a pandas DataFrame, not a {type(data).__name__}. read_table reads a file.")
+        advice = "Call its to_pandas()" if hasattr(data, "to_pandas") else "read_table reads a file"
+        raise DataError(f"The data must be a pandas DataFrame, not a {full_type_name(data)}. {advice}.")
     for option, value in (("weights", weights), ("cluster", cluster)):
         if not pd.api.types.is_hashable(value):
             raise DataError(f"`{option}` is the name of a column. Add the values to the data and pass that name.")
@@ -89,7 +90,7 @@ def observe(
 def _split(formula: str, names: Names, reserved: list[Hashable]) -> tuple[Hashable, str]:
     """The outcome column, and the aliased right-hand side with any lone dot spelled out."""
     left, tilde, right = names.hide(formula).partition("~") if isinstance(formula, str) else ("", "", "")
-    if not tilde or not left.strip() or "~" in right or not right.strip():
+    if not tilde or not left.strip() or not right.strip():
         raise DataError(f"Write the formula as 'outcome ~ predictor + predictor', not {formula!r}.")
     outcome = names.find(names.reveal(left.strip()))
     others = (names.alias(name) for name in names.columns if name not in [outcome, *reserved])
