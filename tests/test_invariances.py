@@ -1,5 +1,7 @@
 """Changes to the table that must not change the answer, on seeded random models."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -78,3 +80,19 @@ def test_the_default_posterior_ignores_units_and_how_rows_are_stored(case):
     first, second = ow.sample(FORMULA, data, **options, draws=4000, seed=1), ow.sample(FORMULA, rows, **options, seed=2)
     factors = np.append(1e-6, np.ones(len(estimates(first)) - 1))
     assert_moments(second, estimates(first) * factors, first.summary()["sd"].to_numpy() * factors, slack=0.06)
+
+
+def test_a_slopes_test_does_not_depend_on_a_scale_terms_zero():
+    data = survey(400)
+    centred, shifted = (ow.fit("y ~ x + b", data, scale=scale) for scale in ("center(s)", "I(s + 15)"))
+    assert_allclose(shifted.summary()["z"].dropna(), centred.coef / centred.coef_se, rtol=1e-5)
+
+
+@pytest.mark.parametrize("method", [ow.fit, ow.sample])
+@pytest.mark.parametrize("link", ["logit", "loglog"])
+def test_a_result_survives_pickling(method, link):
+    data = survey()
+    result = method("y ~ bs(x, df=4) + g + sqrt(n)", data, link=link, scale="center(s)")
+    copy = pickle.loads(pickle.dumps(result))
+    assert repr(copy) == repr(result)
+    assert_allclose(copy.bands(data.head()), result.bands(data.head()))

@@ -136,6 +136,14 @@ def test_separation_falls_back_on_the_posterior():
     assert_code_reproduces(report)
 
 
+def test_trouble_with_clusters_is_not_answered_by_ignoring_them():
+    rows = pd.DataFrame({"litter": np.arange(300) // 10, "y": np.random.default_rng(0).integers(3, size=300)})
+    source = from_paste(rows.assign(treated=1 * (rows["litter"] == 0)).to_csv(index=False))
+    report = Report(source, Choices(outcome="y", levels=[0, 1, 2], predictors=["treated"], cluster="litter"))
+    assert report.analysis.result is None
+    assert "rests on a single cluster" in words(report.sections["fit"])
+
+
 def test_work_that_would_take_minutes_is_not_started():
     x = np.arange(120_000)
     source = from_paste(pd.DataFrame({"x": x, "site": x % 150, "y": x // 60_000}).to_csv(index=False))

@@ -14,7 +14,7 @@ from ..models.model import Model
 from ..models.units import Units
 from ..tables.levels import Levels
 from ..threads import one_thread
-from .comparison import wald
+from .clusters import effective_clusters, wald
 from .fit import Fit, require_fit
 from .maximum import maximise
 from .problem import Problem
@@ -35,20 +35,21 @@ def brant(fit: Fit) -> pd.DataFrame:
     estimates, covariance = np.concatenate([binary.summit.point for binary in fits]), _joint_covariance(fits)
     against_first, each_slope = np.diff(np.eye(model.cuts), axis=0), np.eye(slopes, slopes + 1)
     tests = [np.kron(against_first, chosen) for chosen in [each_slope, *each_slope[:, None]]]
-    chi2, df = [wald(constraints, estimates, covariance) for constraints in tests], [len(test) for test in tests]
-    return pd.DataFrame({"chi2": chi2, "df": df, "p_value": special.chdtrc(df, chi2)}, ["omnibus", *fit.coef.index])
+    clusters = effective_clusters(data)
+    chi2, p_values = zip(*(wald(constraints, estimates, covariance, clusters) for constraints in tests), strict=True)
+    return pd.DataFrame({"chi2": chi2, "df": map(len, tests), "p_value": p_values}, ["omnibus", *fit.coef.index])
 
 
 def _binary_fits(problem: Problem) -> list[Fit]:
     units = Units(
         Model(LOGIT, "cumulative", 1, list(problem.model.by_cut)), problem.units.location, problem.units.scale
     )
-    fits, separated = [], []
+    found, separated = [], []
     for cut, name in enumerate(problem.data.levels.cut_names):
         above = (problem.data.y > cut).astype(np.int64)
         binary = Problem(replace(problem.data, y=above, levels=Levels([0, 1], [0, 1])), units)
         try:
-            fits.append(Fit(binary, maximise(binary)))
+            found.append((binary, maximise(binary)))
         except DataError:
             separated.append(name)
     if separated:
@@ -56,7 +57,7 @@ def _binary_fits(problem: Problem) -> list[Fit]:
             f"Brant's test does not exist for these data: the binary fit separates at {listed(separated, 30)}, "
             "where some rows all fall on one side of the cut. Merge the sparse levels and test again."
         )
-    return fits
+    return [Fit(*pair) for pair in found]
 
 
 def _joint_covariance(fits: list[Fit]) -> Floats:

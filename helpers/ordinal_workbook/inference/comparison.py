@@ -8,6 +8,7 @@ from scipy import special
 from ..arrays import Floats
 from ..errors import DataError
 from ..threads import one_thread
+from .clusters import effective_clusters, wald
 from .display import Block, Displayed, p_text
 from .fit import Fit, require_fit
 from .problem import Problem
@@ -18,10 +19,7 @@ class Comparison(Displayed):
     method: str
     statistic: float
     df: int
-
-    @property
-    def p_value(self) -> float:
-        return float(special.chdtrc(self.df, self.statistic))
+    p_value: float
 
     def blocks(self) -> list[Block]:
         better = "The larger model fits better than chance alone would explain."
@@ -43,19 +41,13 @@ def compare(smaller: Fit, larger: Fit) -> Comparison:
         raise DataError("The second model must have more parameters than the first. Put the smaller one first.")
     embedding = _embedding(smaller.problem, larger.problem)
     if not larger.clustered:
-        return Comparison("Likelihood-ratio test", max(0.0, 2 * (larger.loglik - smaller.loglik)), df)
+        statistic = max(0.0, 2 * (larger.loglik - smaller.loglik))
+        return Comparison("Likelihood-ratio test", statistic, df, float(special.chdtrc(df, statistic)))
     constraints = np.linalg.svd(embedding)[0][:, -df:].T
-    return Comparison("Robust Wald test", wald(constraints, larger.summit.point, larger.covariance), df)
-
-
-def wald(constraints: Floats, estimates: Floats, covariance: Floats) -> float:
-    """The chi-squared statistic for `constraints @ parameters = 0`."""
-    departure, spread = constraints @ estimates, constraints @ covariance @ constraints.T
-    if np.linalg.matrix_rank(spread, hermitian=True) < len(spread):
-        raise DataError(
-            f"The data cannot test {len(spread)} constraints at once. With clusters, it needs more of them."
-        )
-    return float(departure @ np.linalg.solve(spread, departure))
+    statistic, p_value = wald(
+        constraints, larger.summit.point, larger.covariance, effective_clusters(larger.problem.data)
+    )
+    return Comparison("Robust Wald test", statistic, df, p_value)
 
 
 def _require_same_setting(smaller: Fit, larger: Fit) -> None:

@@ -14,14 +14,17 @@ from ..models.newton import uphill_inverse
 from ..models.terrain import Terrain
 from ..tables.observations import observe
 from ..threads import one_thread
+from .clusters import cluster_shares
 from .display import Block
-from .intervals import coefficient_limits
+from .intervals import coefficient_limits, wald_limits
 from .maximum import maximise
 from .plausible import Plausible
 from .problem import Problem, pose
 from .result import Result, require_share
 
-_FEW_CLUSTERS = 20
+_FEW_CLUSTERS, _FEW_EFFECTIVE_CLUSTERS = 20, 4
+_NEARLY_ALL = 0.8
+_VAGUE_LOG_SPREAD = 0.2
 
 
 @one_thread()
@@ -70,7 +73,7 @@ class Fit(Result):
         return np.sqrt(np.abs(np.einsum("ij,ij->i", jacobian @ self.covariance, jacobian)))
 
     def _make_robust(self) -> None:
-        influence, ordinary = self.influence(), self._errors
+        influence, ordinary, ordinary_variances = self.influence(), self._errors, np.diag(self.covariance)
         self.covariance = influence @ influence.T
         self._errors = self._natural_errors()
         if len(lost := self._estimates.index[self._errors < 1e-3 * ordinary]):
@@ -78,6 +81,23 @@ class Fit(Result):
                 f"No robust error exists for {listed(lost)}: no cluster pulls on the estimate, so the sandwich gives "
                 "zero. That happens when a group is a single cluster, or when two levels must tell a term's shift "
                 "from its spread. Simplify the model, or leave out `cluster`."
+            )
+        if len(shrunk := np.flatnonzero((np.diag(self.covariance) < 0.8 * ordinary_variances)[: len(self.coef)])):
+            self._check_support(shrunk.tolist())
+
+    def _check_support(self, positions: list[int]) -> None:
+        """A cluster that settles a coefficient alone fits it perfectly, and the sandwich takes that for precision."""
+        names, cluster = self.coef.index[positions], self.problem.data.cluster
+        shares = cluster_shares(self.problem, self.summit.point, positions)
+        if len(alone := names[[share.max() > _NEARLY_ALL for share in shares]]):
+            raise DataError(
+                f"No robust error exists for {listed(alone)}: the estimate rests on a single cluster of {cluster!r}, "
+                "so its effect cannot be told from that cluster's. Merge a rare group with another, drop its rows, or "
+                "leave out the term or `cluster`."
+            )
+        if len(few := names[[1 / (share @ share) < _FEW_EFFECTIVE_CLUSTERS for share in shares]]):
+            self.notes.append(
+                f"A few clusters of {cluster!r} settle {listed(few)}, so the robust error may be far too small."
             )
 
     def influence(self) -> Floats:
@@ -96,20 +116,33 @@ class Fit(Result):
             cautions += filter(None, [self.crossing(self.problem.standardise(data.x, data.x_scale), data.predictors)])
         return cautions
 
+    @property
+    def _has_vague_unit(self) -> bool:
+        """Slopes are measured in the spread at scale terms of zero. If that is ill known, so is every slope's size.
+
+        Whether a slope is zero does not depend on its unit, so it is then tested in standard units.
+        """
+        log_factors = self.problem.units.log_factors
+        return bool(log_factors(log_factors(self.covariance)) > _VAGUE_LOG_SPREAD**2)
+
     def summary(self) -> pd.DataFrame:
         """Each estimate and its standard error, with a Wald test of zero for the coefficients."""
-        z = np.append(self.coef / self.coef_se, np.full(len(self.cutpoints), np.nan))
+        z = self._estimates.to_numpy() / self._errors
+        if self._has_vague_unit:
+            z = self.summit.point / np.sqrt(np.abs(np.diag(self.covariance)))
+        z[self.problem.model.cutpoints] = np.nan
         columns = {"estimate": self._estimates, "se": self._errors, "z": z, "p_value": 2 * special.ndtr(-np.abs(z))}
         return pd.DataFrame(columns)
 
     @one_thread()
     def confint(self, confidence: float = 0.95) -> pd.DataFrame:
-        """Profile-likelihood limits for each coefficient. With clusters, estimate ± z × robust error."""
+        """Profile-likelihood limits for each coefficient. With clusters, Wald limits from the robust errors."""
         require_share("confidence", confidence)
         z = special.ndtri((1 + confidence) / 2)
         if self.clustered:
-            return pd.DataFrame({"lower": self.coef - z * self.coef_se, "upper": self.coef + z * self.coef_se})
-        limits = coefficient_limits(Plausible(self.terrain, drop=z * z / 2))
+            limits = wald_limits(self.problem.units, self.summit.point, z * z * self.covariance)
+        else:
+            limits = coefficient_limits(Plausible(self.terrain, drop=z * z / 2))
         table = pd.DataFrame(limits, self.coef.index, ["lower", "upper"])
         if missing := table.index[table.isna().any(axis=1)].tolist():
             warnings.warn(f"A limit for {listed(missing)} could not be found, and is NaN. Use ow.sample.", stacklevel=3)
@@ -147,6 +180,11 @@ class Fit(Result):
             p_value=["< 0.001" if p < 0.001 else f"{p:.3f}".replace("nan", "") for p in table["p_value"]],
         )
         footer = f"Log-likelihood {self.loglik:,.2f}, AIC {self.aic:,.2f}."
+        if self._has_vague_unit:
+            footer += (
+                " The errors include doubt about the spread where the scale terms are zero. That has no bearing on"
+                " whether a slope is zero, so z is taken at the average spread and is not estimate / se."
+            )
         if self.clustered:
             footer += f" Errors are robust to clustering by {self.problem.data.cluster}."
         return self._describe("Maximum-likelihood fit", shown, (table["p_value"] < 0.05).to_numpy(), footer)

@@ -24,6 +24,10 @@ class Link:
     log_density: Curve
     log_density_slope: Curve
 
+    def __reduce__(self) -> tuple[Callable[[str], "Link"], tuple[str]]:
+        """Lambdas cannot be pickled, so a link travels by name."""
+        return _named, (self.name,)
+
     def log_between(self, lower: Floats | float, upper: Floats | float) -> Floats:
         """log(F(upper) - F(lower)), exact far into both tails; minus infinity if the bounds are out of order."""
         probability = self.cdf(upper) - self.cdf(lower)
@@ -36,6 +40,10 @@ class Link:
         result = np.log(probability)
         result[small] = np.fmax(larger + np.log(-np.expm1(smaller - larger)), -np.inf)
         return result
+
+
+def _named(name: str) -> Link:
+    return LINKS[name]
 
 
 def _mirror_image(name: str, link: Link) -> Link:

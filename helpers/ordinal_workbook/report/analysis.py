@@ -52,7 +52,8 @@ class Analysis:
         except DataError as refusal:
             self.refusals.append(str(refusal))
         options: dict[str, Any] = {**self.options, "seed": 1}
-        options.pop("cluster", None)
+        if options.pop("cluster", None) and self._fits_without_clusters():
+            return None, ""
         code = call("fit = ow.sample", repr(self.formula), "data", **options)
         if self.observed.x.size > _MOST_CELLS_SAMPLED:
             self.refusals.append(f"The posterior could take minutes here. To draw it, add this to the code: {code}")
@@ -62,6 +63,14 @@ class Analysis:
         except DataError as refusal:
             self.refusals.append(str(refusal))
             return None, ""
+
+    def _fits_without_clusters(self) -> bool:
+        """If so the clusters are the trouble, and a posterior that ignores them is no remedy."""
+        try:
+            self.refit("fit", cluster=None)
+        except DataError:
+            return False
+        return True
 
     def _term(self, name: str) -> str:
         if name in self.choices.groups:

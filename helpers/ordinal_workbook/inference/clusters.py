@@ -1,0 +1,60 @@
+"""What robust errors cannot do: measure an effect that lies in one cluster, or be exact with few clusters."""
+
+import numpy as np
+from scipy import special
+
+from ..arrays import Floats
+from ..errors import DataError
+from ..tables.observations import Observations
+from .problem import Problem
+
+
+def effective_clusters(data: Observations) -> float | None:
+    """How many clusters of equal size would estimate a covariance as well as these do. None without clusters."""
+    if data.cluster_codes is None:
+        return None
+    sizes = np.bincount(data.cluster_codes, data.counts)
+    return float(sizes.sum() ** 2 / (sizes @ sizes))
+
+
+def cluster_shares(problem: Problem, point: Floats, positions: list[int]) -> list[Floats]:
+    """For each of these coefficients, roughly what share of the information on it each cluster holds.
+
+    A row counts by how unsure its level is, and by the part of the predictor that the others do not explain.
+    """
+    data, model = problem.data, problem.model
+    assert data.cluster_codes is not None
+    design, x_scale = problem.standardise(data.x, data.x_scale)
+    probabilities = model.probabilities(model.bounds(point[None], design, x_scale))[0]
+    root_weights = np.sqrt(data.counts * np.abs(1 - (probabilities**3).sum(axis=1)))
+    x_scale = np.vstack([x_scale, design[-1]]) * root_weights
+    design *= root_weights
+    unexplained = [np.linalg.pinv(rows @ rows.T, hermitian=True) for rows in (design, x_scale)]
+    shares = []
+    for position in positions:
+        if model.unscaled[position]:
+            own = unexplained[0][np.argwhere(model.positions == position)[0, 1]] @ design
+        else:
+            own = unexplained[1][position - model.scale.start] @ x_scale
+        shares.append(np.bincount(data.cluster_codes, own**2) / (own @ own))
+    return shares
+
+
+def wald(constraints: Floats, estimates: Floats, covariance: Floats, clusters: float | None) -> tuple[float, float]:
+    """The statistic and p-value for `constraints @ parameters = 0`.
+
+    A covariance estimated from G clusters is itself uncertain, so the statistic follows Hotelling's T² and not χ².
+    With 12 constraints and 30 clusters, χ² would reject two true hypotheses in five.
+    """
+    departure, spread, df = constraints @ estimates, constraints @ covariance @ constraints.T, len(constraints)
+    if clusters is not None and clusters <= df:
+        raise DataError(
+            f"A test on {df} df needs more than {df} clusters of equal size, and these are worth {clusters:.3g}. "
+            "Merge levels, or test fewer terms at a time with compare."
+        )
+    if np.linalg.matrix_rank(spread, hermitian=True) < df:
+        raise DataError(f"The data cannot test {df} constraints at once. Merge levels, or test fewer terms.")
+    statistic = float(departure @ np.linalg.solve(spread, departure))
+    if clusters is None:
+        return statistic, float(special.chdtrc(df, statistic))
+    return statistic, float(special.fdtrc(df, clusters - df, statistic * (clusters - df) / (df * (clusters - 1))))
