@@ -16,9 +16,17 @@ FILE = f"{PRICE};rash\n" + "".join(
 )
 
 
+def upload(form, file):
+    with form.page.expect_file_chooser() as chooser:
+        form.get_by_role("button", name="Choose a file").click()
+    chooser.value.set_files(file)
+
+
 def test_an_uploaded_file_becomes_a_saved_report(tmp_path):
     file = tmp_path / "rashes.csv"
     file.write_text(FILE, encoding="cp1252")
+    large = tmp_path / "over_10_MB.csv"
+    large.write_text("remark,grade\n" + f"{'a' * 100},1\n{'b' * 100},2\n" * 60_000)
     right = ow.fit(f"rash ~ `{PRICE}`", ow.read_table(file, encoding="cp1252"), levels=LEVELS)
     with open_lab(tmp_path) as lab:
         lab.open("12_your_data")
@@ -27,9 +35,9 @@ def test_an_uploaded_file_becomes_a_saved_report(tmp_path):
         expect(form).to_contain_text("1,435 observations")
 
         form.get_by_label("Table from").select_option(index=1)
-        with lab.page.expect_file_chooser() as chooser:
-            form.get_by_role("button", name="Choose a file").click()
-        chooser.value.set_files(file)
+        upload(form, large)
+        expect(form).to_contain_text("120,000 rows")
+        upload(form, file)
         expect(form.get_by_role("alert")).to_contain_text("not utf-8")
         expect(form).not_to_contain_text("1,435 observations")
         form.get_by_label("Encoding").fill("cp1252")

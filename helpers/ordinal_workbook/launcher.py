@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from .course import course_folder
+from .tables.limits import MOST_FILE_BYTES
 
 COURSE_FILES = ("notebooks/*.ipynb", "data/*.*", "docs/**/*.*")
 RECORD = ".ordinal-workbook.json"  # a fingerprint of each file as it was first copied
@@ -63,6 +64,9 @@ def launch(folder: Path, options: list[str]) -> None:
 
     from jupyterlab.labapp import LabApp  # slow to import, and it reads the variables above
 
+    # By default a message over 10 MB is dropped in silence, which would leave the form on the table before the upload.
+    uploads = {"tornado_settings": {"websocket_max_message_size": 4 * MOST_FILE_BYTES}}
+    LabApp.serverapp_config = {**LabApp.serverapp_config, **uploads}
     os.chdir(folder)
     LabApp.launch_instance([*defaults, *options])
 

@@ -44,7 +44,7 @@ class SourcePanel:
         widgets.dlink(
             (self.show_options, "value"), (option_fields.layout, "display"), lambda on: None if on else "none"
         )
-        title = heading("1. The table.", "CSV, TSV or xlsx. For a file over 10 MB, give its path.")
+        title = heading("1. The table.", "CSV, TSV or xlsx. If a large upload does not appear, give its path.")
         chooser = row(self.kind, *self.places.values())
         self.view = widgets.VBox([title, chooser, self.status, self.show_options, option_fields])
 
