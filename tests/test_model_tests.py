@@ -37,6 +37,23 @@ def test_a_continuous_predictor_is_too_sparse_for_a_p_value():
         assert np.isnan(ow.goodness_of_fit(ow.fit("y ~ x", survey())).p_value)
 
 
+@pytest.mark.filterwarnings("ignore:The table is sparse")
+@pytest.mark.parametrize(
+    ("patterns", "rows", "levels"), [(60, 8, 5), (50, 4, 3), (100, 5, 2), (1000, 3, 2), (1000, 12, 2)]
+)
+def test_a_sparse_table_seldom_condemns_a_true_model_but_still_shows_a_wrong_one(patterns, rows, levels):
+    """Plain chi-squared would reject these true models between a third and two thirds of the time."""
+    rng, x = np.random.default_rng(0), np.repeat(np.linspace(-1, 1, patterns), rows)
+    cuts = stats.logistic.ppf(np.arange(1, levels) / levels)
+
+    def p_value(mean):
+        y = np.digitize(mean + rng.logistic(size=len(x)), cuts)
+        return ow.goodness_of_fit(ow.fit("y ~ x", pd.DataFrame({"x": x, "y": y}))).p_value
+
+    assert np.mean([p_value(0.5 * x) < 0.05 for _ in range(60)]) < 0.1
+    assert p_value(3 * np.cos(6 * x)) < 0.01
+
+
 def test_nesting_is_judged_by_meaning_not_by_name():
     data = survey()
     assert ow.compare(ow.fit("y ~ n", data), ow.fit("y ~ C(n)", data, scale="s")).df == 2

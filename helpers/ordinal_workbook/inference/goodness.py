@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from ..arrays import Floats
 from ..errors import DataError
 from ..models.rows import distinct
 from ..threads import one_thread
@@ -14,6 +15,9 @@ from .fit import Fit, require_fit
 from .result import Result
 
 _MOST_ROWS_SHOWN = 12
+# A shift of this many standard deviations in G² turns a 5% test into about a 7% one.
+_MOST_EXCESS = 0.2
+_LARGE_CELL = 20
 
 
 @one_thread()
@@ -54,6 +58,12 @@ class GoodnessOfFit(Displayed):
                 f"The table is too sparse for G²: {result.n:,.0f} observations fall in {observed.size:,} cells, "
                 "as happens with a continuous predictor. Compare the model with richer ones instead."
             )
+        elif (excess := _excess(expected)) > _MOST_EXCESS * np.sqrt(2 * self.df):
+            self.p_value = float(special.chdtrc(self.df, self.deviance * self.df / (self.df + excess)))
+            self.caution = (
+                f"The table is sparse, so a right model would give a G² of about {self.df + excess:,.1f} on average "
+                f"and not {self.df}. The p-value allows for that, but is only a rough guide."
+            )
         elif self.sparse:
             self.caution = (
                 f"The table is sparse: {np.sum(expected < 5)} of its {observed.size} cells expect fewer than 5, "
@@ -89,3 +99,20 @@ class GoodnessOfFit(Displayed):
             return [self.verdict, f"The table has {len(self._observed):,} rows, too many to show."]
         cells = self.observed.map("{:,.0f}".format) + self.expected.map(" ({:,.1f})".format)
         return [self.verdict, "Observed counts, with the model's expected counts in brackets:", cells]
+
+
+@np.errstate(all="ignore")
+def _excess(expected: Floats) -> float:
+    """How far the mean of G² lies above its df, if each row is a multinomial draw with these expected counts.
+
+    A large cell adds the first term of a series (Williams 1976). A small one is summed over its binomial counts.
+    """
+    totals = np.broadcast_to(expected.sum(axis=1, keepdims=True), expected.shape)
+    shares, small = np.clip(expected / totals, 1e-12, 1 - 1e-12), expected < _LARGE_CELL
+    of_large = ((1 - shares**2) / (6 * expected))[~small].sum()
+    n, share = np.maximum(totals[small].round(), 1), shares[small]
+    log_chance, deviance = n * np.log1p(-share), 0.0
+    for count in range(1, int(min(n.max(initial=0), 3 * _LARGE_CELL)) + 1):
+        log_chance += np.log(np.maximum(n - count + 1, 0) / count * share / (1 - share))
+        deviance += 2 * count * np.exp(log_chance) @ np.log(count / (n * share))
+    return float(of_large + deviance - (1 - share).sum())
