@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy import stats
 
 import ordinal_workbook as ow
-from examples import survey
+from examples import estimates, slopes, survey
 
 
 def test_with_equal_clusters_one_constraint_is_a_t_test():
@@ -15,6 +16,7 @@ def test_with_equal_clusters_one_constraint_is_a_t_test():
     larger = ow.fit("y ~ x + s", data, cluster="c")
     t = larger.coef["s"] / larger.coef_se["s"]
     assert_allclose(ow.compare(ow.fit("y ~ x", data, cluster="c"), larger).p_value, 2 * stats.t.sf(abs(t), 24))
+    assert_allclose(larger.summary().loc["s", "p_value"], 2 * stats.t.sf(abs(t), 24))
 
 
 @pytest.mark.filterwarnings("ignore:The cumulative curves")
@@ -46,7 +48,7 @@ def test_a_test_needs_more_clusters_than_constraints():
 def test_an_effect_that_lies_in_one_cluster_has_no_robust_error(formula, scale, named):
     """In the second model it is the reference group that is a single cluster."""
     data = survey(900).assign(lone=lambda d: d["c"] == 0, h=lambda d: d["g"].mask(d["lone"], "a"))
-    with pytest.raises(ow.DataError, match=f"No robust error exists for {named}.*single cluster of 'c'"):
+    with pytest.raises(ow.DataError, match=f"No robust error exists for {named}.*single cluster, c = 0,"):
         ow.fit(formula, data, scale=scale, cluster="c")
 
 
@@ -70,3 +72,19 @@ def test_limits_of_a_scale_model_agree_with_its_test_and_resemble_the_profile():
     fit = ow.fit("y ~ x", data, scale="s", cluster="c")
     assert fit.coef["x"] < 1.96 * fit.coef_se["x"]
     assert_allclose(fit.confint(), ow.fit("y ~ x", data, scale="s").confint(), rtol=0.25)
+
+
+def test_a_benchmark_doses_design_effect_is_that_of_leaving_out_each_litter():
+    rng, litter = np.random.default_rng(1), np.repeat(range(20), 12)
+    data = pd.DataFrame({"litter": litter, "dose": litter // 5})
+    data["y"] = 1 * (0.6 * data["dose"] + 1.2 * rng.normal(size=20)[litter] + rng.logistic(size=240) > 1.5)
+    plain, found = ow.fit("y ~ dose", data), ow.benchmark_dose(ow.fit("y ~ dose", data, cluster="litter"), 1, 0.1)
+
+    def extra(theta):
+        background, risk = (stats.logistic.cdf(theta[..., 0] * dose - theta[..., 1]) for dose in (0, found.dose))
+        return (risk - background) / (1 - background)
+
+    heading = slopes(extra, estimates(plain))
+    shifts = [heading @ (estimates(ow.fit("y ~ dose", data[litter != out])) - estimates(plain)) for out in range(20)]
+    ordinary = heading @ sm.Logit(data["y"], data[["dose"]].assign(cut=-1)).fit(disp=False).cov_params() @ heading
+    assert found.design_effect == pytest.approx(np.sum(np.square(shifts)) / ordinary, rel=0.08)

@@ -1,6 +1,7 @@
 """What results say about themselves, as text and as HTML."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import ordinal_workbook as ow
@@ -38,6 +39,8 @@ def test_groups_spreads_and_doubtful_effects_are_put_in_words():
         ("x * g", "Higher x, where g = p,", "lacks"),
         ("x * C(g, contr.treatment('r'))", "g = p (against r), where x = 0,", "where g = p"),
         ("x * b * s", "the combination x:b, where s = 0,", "lacks"),
+        ("b * poly(x, 2)", "Higher b, apart from its interaction with poly(x, 2),", "= 0"),
+        ("x * C(g, contr.sum)", "Higher x, apart from its interaction with C(g, contr.sum),", "where g"),
         ("b + b:g", "lacks a main effect within", "separate effects"),
         ("C(g, contr.sum)", "The contrast C(g, contr.sum)[S.p]", "against"),
     ],
@@ -46,6 +49,15 @@ def test_a_coefficient_is_given_only_the_meaning_that_it_has(terms, said, unsaid
     shown = text(ow.fit(f"y ~ {terms}", survey()))
     assert said in shown
     assert unsaid not in shown
+
+
+def test_a_predictor_of_centre_and_spread_is_not_said_to_have_no_effect():
+    """The top level's share rises from 5% to 30%, though the latent centre hardly moves."""
+    counts = [352, 29, 19, 321, 32, 48, 289, 27, 84, 263, 19, 118]
+    table = pd.DataFrame({"dose": np.repeat(range(4), 3), "y": [0, 1, 2] * 4, "n": counts})
+    shown = text(ow.fit("y ~ dose", table, weights="n", scale="dose"))
+    assert "no clear effect on the centre; at its estimate it shifts the latent centre of y" in shown
+    assert "both centre and spread (dose) can matter" in shown
 
 
 def test_a_warning_points_at_the_caller_and_stays_in_the_display():
@@ -70,7 +82,7 @@ def test_a_dose_comes_with_the_fit_of_its_model():
     shown = text(ow.safe_dose(ow.fit(DOSE, mice(), **PROBIT), LIMITS))
     assert "The model does not fit the data: G² = 240.0 on 7 df" in shown
     assert "below the lowest tested (62.5)" in shown
-    assert "No dose has" in text(ow.safe_dose(ow.fit(DOSE, mice(), **STAGES), LIMITS))
+    assert "No dose qualifies" in text(ow.safe_dose(ow.fit(DOSE, mice(), **STAGES), LIMITS))
 
 
 @pytest.mark.parametrize(

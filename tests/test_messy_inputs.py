@@ -53,6 +53,8 @@ def spoiled(column, value, row=7):
         ("y ~ x ~ b", {}, {}, "only the terms"),
         ("y ~ x + x^2", {}, {}, r"x\^2 crosses terms.*I\(x\*\*2\)"),
         ("y ~ log1p(b)**2", {}, {}, "takes no power"),
+        ("y ~ n**0.5", {}, {}, r"I\(n\*\*0.5\)"),
+        ("y ~ x + b - B", {}, {}, "no column 'B'"),
         ("y ~ I(x^2)", {}, {}, "two stars"),
         ("y ~ factor(n)", {}, {}, r"write C\(x\)"),
         ("y ~ I(b & ~b)", {}, {}, "compare them"),

@@ -59,5 +59,5 @@ def test_a_limit_is_infinite_where_the_profile_never_drops_enough():
 
 
 def test_clustered_limits_use_the_robust_error():
-    fit = ow.fit("y ~ x", survey(), cluster="c")
-    assert_allclose(fit.confint().loc["x"], stats.norm.interval(0.95, fit.coef["x"], fit.coef_se["x"]))
+    fit = ow.fit("y ~ x", survey().assign(c=np.arange(200) % 25), cluster="c")
+    assert_allclose(fit.confint().loc["x"], stats.t.interval(0.95, 24, fit.coef["x"], fit.coef_se["x"]))

@@ -93,7 +93,7 @@ def test_the_mouse_report_finds_the_misfit_and_its_remedy():
     assert "The slopes differ" in words(first["slopes"])
     assert "G² = 11.8 on 6 df" in words(second["goodness"])
     assert "Do not rely" not in words(second["goodness"])
-    assert "No dose has" in words(second["doses"])
+    assert "No dose qualifies" in words(second["doses"])
 
 
 @pytest.mark.parametrize("clustered", [False, True])

@@ -5,23 +5,21 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from ..arrays import Floats
 from ..errors import DataError, listed
 from ..models.newton import uphill_inverse
 from ..threads import one_thread
+from .clusters import jackknife_design_effect
 from .display import Block, Displayed, figures
-from .dose_axis import DoseAxis, Rows
+from .dose_axis import AS_GOOD_AS_ZERO, DoseAxis, Rows
 from .fit import Fit, require_fit
 from .plausible import Plausible
 from .profile import Edge
 from .result import require_share
 
-_ONE_SIDED_95_DROP = special.ndtri(0.95) ** 2 / 2
 _MOST_TURNS = 50
 _ROUNDING = 1e-9
-_AS_GOOD_AS_ZERO = 1e-12
 
 
 @one_thread()
@@ -62,12 +60,12 @@ class BenchmarkDose(Displayed):
         if axis.grid[0] > 0:
             self._require_settled_background()
         self.dose = self._dose_under(fit.summit.point)
-        axis.require_ordered_up_to(self.dose or axis.highest_tested)
+        axis.require_ordered_up_to(axis.highest_tested if self.dose is None else self.dose)
         if fit.clustered:
             heading = self._slopes(fit.summit.point, axis.rows(np.array([self._nearest(fit.summit.point)])))[:, 0]
-            naive = heading @ uphill_inverse(fit.summit.at.information) @ heading
-            self.design_effect = float(heading @ fit.covariance @ heading / naive)
-        self.lower = self._lower_limit(Plausible(fit.terrain, _ONE_SIDED_95_DROP * self.design_effect))
+            self.design_effect = max(1.0, jackknife_design_effect(fit.problem.likelihood, fit.summit, heading))
+        drop = fit.critical_value(0.95) ** 2 / 2 * self.design_effect
+        self.lower = 0.0 if self.dose == 0 else self._lower_limit(Plausible(fit.terrain, drop))
 
     def _require_settled_background(self) -> None:
         """With log(dose), a tiny dose stands in for zero. A far larger one must give the same risk."""
@@ -91,7 +89,7 @@ class BenchmarkDose(Displayed):
                 own = self._dose_under(curve)
                 if own is not None and own < (lowest or np.inf):
                     lowest = own
-                if lowest is not None and lowest < _AS_GOOD_AS_ZERO * self._axis.lowest_tested:
+                if lowest is not None and lowest < AS_GOOD_AS_ZERO * self._axis.lowest_tested:
                     return 0.0
                 last, dose = dose, own or self._nearest(curve)
                 if abs(dose - last) < 1e-3 * last or dose > (lowest or np.inf):

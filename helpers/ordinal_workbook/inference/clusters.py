@@ -1,12 +1,17 @@
-"""What robust errors cannot do: measure an effect that lies in one cluster, or be exact with few clusters."""
+"""Allow for clusters that are few, unequal, or hold an effect by themselves."""
 
 import numpy as np
 from scipy import special
 
 from ..arrays import Floats
-from ..errors import DataError
+from ..errors import DataError, listed
+from ..models.likelihood import Likelihood
+from ..models.newton import Summit, uphill_inverse
 from ..tables.observations import Observations
 from .problem import Problem
+
+_NEARLY_ALL, _A_FEW = 0.8, 4
+_NUDGE = 1e-4  # in standard errors
 
 
 def effective_clusters(data: Observations) -> float | None:
@@ -17,7 +22,26 @@ def effective_clusters(data: Observations) -> float | None:
     return float(sizes.sum() ** 2 / (sizes @ sizes))
 
 
-def cluster_shares(problem: Problem, point: Floats, positions: list[int]) -> list[Floats]:
+def check_support(problem: Problem, point: Floats, positions: list[int]) -> list[str]:
+    """Refuse any of these coefficients that one cluster settles, and return a note on those that a few do.
+
+    Such a cluster fits the coefficient perfectly, and the sandwich takes that for precision.
+    """
+    data, doubtful = problem.data, []
+    for position, shares in zip(positions, _cluster_shares(problem, point, positions), strict=True):
+        if shares.max() > _NEARLY_ALL:
+            raise DataError(
+                f"No robust error exists for {problem.names[position]!r}: it rests on a single cluster, "
+                f"{data.cluster} = {listed([data.cluster_labels[int(shares.argmax())]])}, so the effect cannot be told "
+                "from that cluster's own. Merge a rare group, take the log of a skewed predictor, or drop the term."
+            )
+        if 1 / (shares @ shares) < _A_FEW:
+            doubtful.append(problem.names[position])
+    note = f"A few clusters of {data.cluster!r} settle {listed(doubtful)}, so the robust error may be far too small."
+    return [note] if doubtful else []
+
+
+def _cluster_shares(problem: Problem, point: Floats, positions: list[int]) -> list[Floats]:
     """For each of these coefficients, roughly what share of the information on it each cluster holds.
 
     A row counts by how unsure its level is, and by the part of the predictor that the others do not explain.
@@ -38,6 +62,19 @@ def cluster_shares(problem: Problem, point: Floats, positions: list[int]) -> lis
             own = unexplained[1][position - model.scale.start] @ x_scale
         shares.append(np.bincount(data.cluster_codes, own**2) / (own @ own))
     return shares
+
+
+def jackknife_design_effect(likelihood: Likelihood, summit: Summit, heading: Floats) -> float:
+    """For a function with gradient `heading`: its variance from leaving out each cluster, over its ordinary variance.
+
+    The fit leans toward each cluster, so the sandwich runs low. This adds the first-order term for that leverage.
+    """
+    inverse = uphill_inverse(summit.at.information)
+    direction = inverse @ heading
+    direction /= np.sqrt(heading @ direction)
+    scores, nudged = (likelihood.cluster_gradients(summit.point + step * direction) for step in (0, _NUDGE))
+    shifts = direction @ scores + ((scores - nudged) / _NUDGE * (inverse @ scores)).sum(axis=0)
+    return float(shifts @ shifts)
 
 
 def wald(constraints: Floats, estimates: Floats, covariance: Floats, clusters: float | None) -> tuple[float, float]:

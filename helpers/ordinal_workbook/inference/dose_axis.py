@@ -16,6 +16,7 @@ from .result import Result
 
 Rows = tuple[Floats, Floats]
 _STEPS = 128
+AS_GOOD_AS_ZERO = 1e-12  # of the lowest tested dose
 
 
 class DoseAxis:
@@ -69,7 +70,7 @@ class DoseAxis:
         return self.grid_rows[0][:, start:stop], self.grid_rows[1][:, start:stop]
 
     def first_crossing(self, excess: Callable[[Rows], Floats]) -> float | None:
-        """The lowest dose at which `excess` reaches zero: 0.0 if it starts there, None if it never does."""
+        """The lowest dose at which `excess` reaches zero: 0.0 if it starts or jumps there, None if it never does."""
         stride = max(2, 100_000 // len(self.result.points))
         for start in range(0, len(self.grid), stride):
             (reached,) = np.nonzero(excess(self.grid_part(start, start + stride)) >= 0)
@@ -85,6 +86,8 @@ class DoseAxis:
             values = excess(self.rows(doses))
             step = int(np.clip(np.argmax(np.append(values >= 0, True)), 1, len(doses) - 1))
             low, high = doses[step - 1 : step + 1]
+            if low == 0 and high < AS_GOOD_AS_ZERO * self.lowest_tested:  # a jump, as from a term I(dose > 0)
+                return 0.0
             if high - low <= 0.01 * high:
                 return float(np.interp(0, values[step - 1 : step + 1], [low, high]))
 

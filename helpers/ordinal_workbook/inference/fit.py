@@ -14,7 +14,7 @@ from ..models.newton import uphill_inverse
 from ..models.terrain import Terrain
 from ..tables.observations import observe
 from ..threads import one_thread
-from .clusters import cluster_shares
+from .clusters import check_support, effective_clusters
 from .display import Block
 from .intervals import coefficient_limits, wald_limits
 from .maximum import maximise
@@ -22,8 +22,8 @@ from .plausible import Plausible
 from .problem import Problem, pose
 from .result import Result, require_share
 
-_FEW_CLUSTERS, _FEW_EFFECTIVE_CLUSTERS = 20, 4
-_NEARLY_ALL = 0.8
+_FEW_CLUSTERS = 20
+_SUSPECT_VARIANCE_RATIO = 0.8
 _VAGUE_LOG_SPREAD = 0.2
 
 
@@ -59,6 +59,8 @@ class Fit(Result):
         summit = terrain.summit
         super().__init__(problem, summit.point[None], problem.units.natural(summit.point), problem.names)
         self.terrain, self.summit, self.clustered = terrain, summit, problem.data.cluster is not None
+        # An error estimated from clusters is itself uncertain, so it is referred to Student's t.
+        self._error_df = (effective_clusters(problem.data) or np.inf) - 1
         self.loglik = float(summit.at.value)
         self.aic = 2 * problem.model.size - 2 * self.loglik
         self.covariance = uphill_inverse(summit.at.information)
@@ -82,23 +84,9 @@ class Fit(Result):
                 "zero. That happens when a group is a single cluster, or when two levels must tell a term's shift "
                 "from its spread. Simplify the model, or leave out `cluster`."
             )
-        if len(shrunk := np.flatnonzero((np.diag(self.covariance) < 0.8 * ordinary_variances)[: len(self.coef)])):
-            self._check_support(shrunk.tolist())
-
-    def _check_support(self, positions: list[int]) -> None:
-        """A cluster that settles a coefficient alone fits it perfectly, and the sandwich takes that for precision."""
-        names, cluster = self.coef.index[positions], self.problem.data.cluster
-        shares = cluster_shares(self.problem, self.summit.point, positions)
-        if len(alone := names[[share.max() > _NEARLY_ALL for share in shares]]):
-            raise DataError(
-                f"No robust error exists for {listed(alone)}: the estimate rests on a single cluster of {cluster!r}, "
-                "so its effect cannot be told from that cluster's. Merge a rare group with another, drop its rows, or "
-                "leave out the term or `cluster`."
-            )
-        if len(few := names[[1 / (share @ share) < _FEW_EFFECTIVE_CLUSTERS for share in shares]]):
-            self.notes.append(
-                f"A few clusters of {cluster!r} settle {listed(few)}, so the robust error may be far too small."
-            )
+        ratios = (np.diag(self.covariance) / ordinary_variances)[: len(self.coef)]
+        if len(shrunk := np.flatnonzero(ratios < _SUSPECT_VARIANCE_RATIO)):
+            self.notes += check_support(self.problem, self.summit.point, shrunk.tolist())
 
     def influence(self) -> Floats:
         """How far each cluster pulls each parameter, scaled so that its square is the sandwich covariance."""
@@ -131,14 +119,23 @@ class Fit(Result):
         if self._has_vague_unit:
             z = self.summit.point / np.sqrt(np.abs(np.diag(self.covariance)))
         z[self.problem.model.cutpoints] = np.nan
-        columns = {"estimate": self._estimates, "se": self._errors, "z": z, "p_value": 2 * special.ndtr(-np.abs(z))}
+        columns = {
+            "estimate": self._estimates,
+            "se": self._errors,
+            "z": z,
+            "p_value": 2 * special.stdtr(self._error_df, -np.abs(z)),
+        }
         return pd.DataFrame(columns)
+
+    def critical_value(self, share: float) -> float:
+        """How many errors above the estimate a one-sided limit lies, if it is to hold this share of the time."""
+        return float(special.stdtrit(self._error_df, share) if self.clustered else special.ndtri(share))
 
     @one_thread()
     def confint(self, confidence: float = 0.95) -> pd.DataFrame:
         """Profile-likelihood limits for each coefficient. With clusters, Wald limits from the robust errors."""
         require_share("confidence", confidence)
-        z = special.ndtri((1 + confidence) / 2)
+        z = self.critical_value((1 + confidence) / 2)
         if self.clustered:
             limits = wald_limits(self.problem.units, self.summit.point, z * z * self.covariance)
         else:
@@ -170,7 +167,7 @@ class Fit(Result):
 
         centre = log_odds(self.points)
         variance = np.nan_to_num(sum((log_odds(self.points + nudge) - centre) ** 2 for nudge in nudges) / 1e-8)
-        spread = special.ndtri((1 + confidence) / 2) * np.sqrt(variance)
+        spread = self.critical_value((1 + confidence) / 2) * np.sqrt(variance)
         return special.expit(centre + np.array([-spread, spread]))
 
     def blocks(self) -> list[Block]:
@@ -186,7 +183,8 @@ class Fit(Result):
                 " whether a slope is zero, so z is taken at the average spread and is not estimate / se."
             )
         if self.clustered:
-            footer += f" Errors are robust to clustering by {self.problem.data.cluster}."
+            footer += f" Errors are robust to clustering by {self.problem.data.cluster},"
+            footer += f" and z is referred to Student's t on {self._error_df:,.0f} df."
         return self._describe("Maximum-likelihood fit", shown, (table["p_value"] < 0.05).to_numpy(), footer)
 
 

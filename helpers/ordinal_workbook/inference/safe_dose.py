@@ -42,7 +42,7 @@ def safe_dose(
 
 
 class SafeDose(Displayed):
-    """`dose` is None if even dose 0 breaks a limit, and the highest tested dose if no tested dose does."""
+    """`dose` is None if no dose above 0 keeps the limits, and the highest tested dose if all up to it do."""
 
     def __init__(self, axis: DoseAxis, limits: dict[Any, float], certainty: float | None) -> None:
         self._axis, self.limits, self.certainty = axis, limits, certainty
@@ -83,16 +83,20 @@ class SafeDose(Displayed):
         axis, result = self._axis, self._axis.result
         wanted = " and ".join(f"P({level}) < {limit:g}" for level, limit in self.limits.items())
         if self.certainty is not None:
-            wanted += f", with {100 * self.certainty:g}% posterior probability"
+            wanted += f" (with {100 * self.certainty:g}% posterior probability)"
         ratios = self._ratios(axis.rows(np.array([self.dose or axis.grid[0]])))[:, 0].mean(axis=0)
         risks = " and ".join(
             f"P({level}) = {figures(ratio * limit, 3)}"
             for (level, limit), ratio in zip(self.limits.items(), ratios, strict=True)
         )
         if self.dose is None:
-            lines = [f"No dose has {wanted}.", f"Even at dose 0 the model estimates {risks}."]
+            lines = [f"No dose qualifies: {wanted} must hold from dose 0 upward."]
+            if self._excess(axis.grid_part(0, 1)).item() < 0:
+                lines.append(f"At dose 0 the model estimates {risks}, but any dose above 0 breaks a limit.")
+            else:
+                lines.append(f"Even at dose 0 the model estimates {risks}.")
         else:
-            lines = [f"Largest {axis.name} with {wanted}: {figures(self.dose, 3)}.", f"At that dose {risks}."]
+            lines = [f"Largest {axis.name} up to which {wanted}: {figures(self.dose, 3)}.", f"At that dose {risks}."]
         if self.whole_range:
             lines.append("The limits hold over the whole tested range, so this is simply the highest dose tested.")
         if isinstance(result, Posterior) and not self.by_draw.any():

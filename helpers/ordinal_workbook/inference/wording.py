@@ -28,22 +28,30 @@ def effects(problem: Problem, estimates: Floats, clear: Floats) -> list[str]:
     """Which way each coefficient points. `clear` says whether its 95% interval leaves out zero."""
     data, model = problem.data, problem.model
     ends = {1: f"higher levels ({data.levels.seen[-1]})", -1: f"lower levels ({data.levels.seen[0]})"}
+    in_both = [name for name in data.location.variables if name in data.scale.variables]
+    shifted = f"the latent centre of {data.outcome}" if in_both else str(data.outcome)
     shifts = []
     for positions in model.positions.T[:-1]:
         signs = {1 if estimate > 0 else -1 for estimate in estimates[positions]}
         way = ends[signs.pop()] if len(signs) == 1 else "higher levels at some cuts and lower levels at others"
-        shifts.append((f"shifts {data.outcome} toward {way}", clear[positions].any()))
+        shifts.append((f"shifts {shifted} toward {way}", clear[positions].any()))
     spreads = [
         (f"{'widens' if estimates[position] > 0 else 'narrows'} the latent spread", clear[position])
         for position in np.arange(model.size)[model.scale]
     ]
-    sentences = _sentences(data.location, shifts, data.outcome) + _sentences(data.scale, spreads, "the latent spread")
+    sentences = _sentences(data.location, shifts, shifted, " on the centre" if in_both else "")
+    sentences += _sentences(data.scale, spreads, "the latent spread", " on the spread")
     if len(sentences) > _MOST_SENTENCES:
-        return [f"A positive slope shifts {data.outcome} toward {ends[1]}, and a negative one toward {ends[-1]}."]
+        sentences = [f"A positive slope shifts {shifted} toward {ends[1]}, and a negative one toward {ends[-1]}."]
+    if in_both:
+        sentences.append(
+            f"A predictor of both centre and spread ({', '.join(map(str, in_both))}) can matter even where neither "
+            "part is clear. See its whole effect with predict, and test it with compare."
+        )
     return sentences
 
 
-def _sentences(design: Design, claims: Iterable[tuple[str, object]], affected: Hashable) -> list[str]:
+def _sentences(design: Design, claims: Iterable[tuple[str, object]], affected: str, aspect: str) -> list[str]:
     curved, sentences = _curved(design), []
     for label, term, (effect, clear) in zip(design.labels, design.terms, claims, strict=True):
         factors = design.side.factors[term]
@@ -56,10 +64,10 @@ def _sentences(design: Design, claims: Iterable[tuple[str, object]], affected: H
             continue
         subject = _subject(design, label, factors)
         sentences.append(
-            f"{subject} {effect}." if clear else f"{subject} has no clear effect; at its estimate it {effect}."
+            f"{subject} {effect}." if clear else f"{subject} has no clear effect{aspect}; at its estimate it {effect}."
         )
     sentences += [
-        f"The formula lacks a main effect within {term}, so that term's columns include it and test no interaction."
+        f"The formula lacks a main effect within {term}, so that term's columns need not measure an interaction."
         for term, factors in design.side.factors.items()
         if not _has_its_margins(design, factors)
     ]
@@ -86,8 +94,10 @@ def _subject(design: Design, label: str, factors: list[Factor]) -> str:
     if not _has_its_margins(design, factors):
         return f"The column {label}"
     wider = (parts for parts in design.side.factors.values() if all(factor in parts for factor in factors))
-    conditions = dict.fromkeys(_baseline(design, part) for parts in wider for part in parts if part not in factors)
-    proviso = f", where {' and '.join(conditions)}," if conditions else ""
+    baselines = {part.text: _baseline(design, part) for parts in wider for part in parts if part not in factors}
+    proviso = f", where {' and '.join(filter(None, baselines.values()))}," if baselines else ""
+    if not all(baselines.values()):
+        proviso = f", apart from its interaction with {' and '.join(baselines)},"
     if len(factors) > 1:
         return f"Beyond the separate effects, the combination {label}{proviso}"
     if not design.is_grouping(factors[0]):
@@ -98,12 +108,12 @@ def _subject(design: Design, label: str, factors: list[Factor]) -> str:
     return f"The contrast {label}{proviso}"
 
 
-def _baseline(design: Design, factor: Factor) -> str:
-    """Where a factor's columns are all zero."""
+def _baseline(design: Design, factor: Factor) -> str | None:
+    """Where a factor's columns are all zero, if there is such a place."""
     if not design.is_grouping(factor):
-        return f"{factor.text} = 0"
+        return None if _curved(design) & {*factor.variables} else f"{factor.text} = 0"
     reference = _reference(design, factor)
-    return f"{factor.variables[0]} = {reference}" if reference else f"{factor.text} is at its baseline"
+    return f"{factor.variables[0]} = {reference}" if reference else None
 
 
 def _reference(design: Design, factor: Factor) -> str | None:

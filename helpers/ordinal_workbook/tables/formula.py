@@ -13,6 +13,7 @@ from formulaic.errors import DataMismatchWarning, FormulaicError
 from ..errors import DataError, listed
 from .names import Names
 
+_CALL = "_call_"
 # What an error or the formula may hold, and the advice that fits it.
 _ADVICE = {
     r"'xor'|for \^": "Write a power with two stars, as in I(x**2).",
@@ -73,20 +74,20 @@ class RightSide:
             raise DataError(f"Give only the terms, with no outcome or ~, not {self._names.reveal(self.hidden)!r}.")
         if "|" in operators:
             raise DataError("Random effects, written with |, are not supported. For grouped rows pass cluster= to fit.")
-        if power := re.search(r"(\w+)\s*(?:\^|\*\*)\s*(\d+)", operators):
-            base, written = ("x", "^") if power[1] == "call" else map(self._names.reveal, (power[1], power[0]))
+        if power := re.search(r"(\w+)\s*(?:\^|\*\*)\s*([\d.]+)", operators):
+            base, written = ("x", "^") if power[1] == _CALL else map(self._names.reveal, (power[1], power[0]))
             raise DataError(f"In a formula, {written} crosses terms and takes no power. Write I({base}**{power[2]}).")
         with self.explained():
             terms = [term for term in Formula(self.hidden) if str(term) != "1"] if self.hidden.strip() else []
-        for factor in (factor for term in terms for factor in term.factors):
-            if factor.eval_method.value == "lookup" and not self._names.used_in(factor.expr):
-                self._names.find(factor.expr)
+        for word in re.findall(r"[^\s+\-*:/^\[\]%]+", operators.replace("%in%", "/")):
+            if not (word == _CALL or word.replace(".", "").isdigit() or self._names.used_in(word)):
+                self._names.find(word)
         return terms
 
 
 def _without_calls(hidden: str) -> str:
-    """The formula's own operators, with the word "call" for each stretch of Python."""
-    text, count = re.sub(r"'[^']*'|\"[^\"]*\"|\{[^}]*\}", "call", hidden), 1
+    """The formula's own operators, with one word for each stretch of Python."""
+    text, count = re.sub(r"'[^']*'|\"[^\"]*\"|\{[^}]*\}", _CALL, hidden), 1
     while count:  # innermost brackets first; those that only group terms become square
-        text, count = re.subn(r"([\w.]*)\(([^()]*)\)", lambda match: "call" if match[1] else f"[{match[2]}]", text)
+        text, count = re.subn(r"([\w.]*)\(([^()]*)\)", lambda match: _CALL if match[1] else f"[{match[2]}]", text)
     return text

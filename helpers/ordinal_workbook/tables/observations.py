@@ -1,7 +1,7 @@
 """A formula and a frame become checked, coded observations."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,6 +34,7 @@ class Observations:
     x_scale: Floats
     cluster: Hashable | None
     cluster_codes: Ints | None
+    cluster_labels: Sequence[Any]
     notes: list[str]
 
 
@@ -70,6 +71,7 @@ def observe(
         if has_groups(columns[name]) and not has_groups(data[name]):
             notes += _check_text(columns[name], name in location.declared_groups + spread.declared_groups)
     predictors = pd.DataFrame({name: columns[name].array for name in variables}, columns[outcome].index, copy=False)
+    cluster_codes, cluster_labels = (None, []) if cluster is None else pd.factorize(columns[cluster])
     return Observations(
         formula=formula,
         outcome=outcome,
@@ -82,7 +84,8 @@ def observe(
         scale=spread,
         x_scale=spread.learn(predictors, counts),
         cluster=cluster,
-        cluster_codes=None if cluster is None else pd.factorize(columns[cluster])[0],
+        cluster_codes=cluster_codes,
+        cluster_labels=cluster_labels,
         notes=notes + level_notes,
     )
 
