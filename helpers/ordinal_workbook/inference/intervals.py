@@ -15,9 +15,9 @@ def coefficient_limits(region: Plausible) -> Floats:
 
 @np.errstate(over="ignore")
 def wald_limits(units: Units, point: Floats, shape: Floats) -> Floats:
-    """Each coefficient's extremes over an ellipsoid in standard units: estimate ± z × error, but for a scale model.
+    """Each coefficient's extremes over an ellipsoid in standard units: without scale terms, estimate ± a margin.
 
-    There a slope is multiplied by a factor that refers it to scale terms of zero, and the factor is uncertain too.
+    With them a slope is multiplied by a factor that refers it to scale terms of zero, and the factor is uncertain too.
     """
     size, angles = units.model.cutpoints.start, np.linspace(0, 2 * np.pi, 720, endpoint=False)
     deviations = np.sqrt(np.diag(shape))[:size]
