@@ -112,7 +112,7 @@ def _excess(expected: Floats) -> float:
     of_large = ((1 - shares**2) / (6 * expected))[~small].sum()
     n, share = np.maximum(totals[small].round(), 1), shares[small]
     log_chance, deviance = n * np.log1p(-share), 0.0
-    for count in range(1, int(min(n.max(initial=0), 3 * _LARGE_CELL)) + 1):
+    for count in range(1, min(int(n.max(initial=0)), 3 * _LARGE_CELL) + 1):
         log_chance += np.log(np.maximum(n - count + 1, 0) / count * share / (1 - share))
         deviance += 2 * count * np.exp(log_chance) @ np.log(count / (n * share))
     return float(of_large + deviance - (1 - share).sum())
