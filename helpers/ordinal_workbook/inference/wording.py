@@ -39,8 +39,8 @@ def effects(problem: Problem, estimates: Floats, clear: Floats) -> list[str]:
         (f"{'widens' if estimates[position] > 0 else 'narrows'} the latent spread", clear[position])
         for position in np.arange(model.size)[model.scale]
     ]
-    sentences = _sentences(data.location, shifts, shifted, " on the centre" if in_both else "")
-    sentences += _sentences(data.scale, spreads, "the latent spread", " on the spread")
+    sentences = _Columns(data.location).sentences(shifts, shifted, " on the centre" if in_both else "")
+    sentences += _Columns(data.scale).sentences(spreads, "the latent spread", " on the spread")
     if len(sentences) > _MOST_SENTENCES:
         sentences = [f"A positive slope shifts {shifted} toward {ends[1]}, and a negative one toward {ends[-1]}."]
     if in_both:
@@ -51,32 +51,65 @@ def effects(problem: Problem, estimates: Floats, clear: Floats) -> list[str]:
     return sentences
 
 
-def _sentences(design: Design, claims: Iterable[tuple[str, object]], affected: str, aspect: str) -> list[str]:
-    curved, sentences = _curved(design), []
-    for label, term, (effect, clear) in zip(design.labels, design.terms, claims, strict=True):
-        factors = design.side.factors[term]
-        if bent := [name for factor in factors for name in factor.variables if name in curved]:
-            sentences += [
-                f"{name} acts on {affected} through several columns, so no one coefficient gives its direction: "
-                "compare its values with predict."
-                for name in bent
-            ]
-            continue
-        subject = _subject(design, label, factors)
-        sentences.append(
-            f"{subject} {effect}." if clear else f"{subject} has no clear effect{aspect}; at its estimate it {effect}."
-        )
-    sentences += [
-        f"The formula lacks a main effect within {term}, so that term's columns need not measure an interaction."
-        for term, factors in design.side.factors.items()
-        if not _has_its_margins(design, factors)
-    ]
-    return list(dict.fromkeys(sentences))
+class _Columns:
+    """What each column of a design may be said to mean."""
+
+    def __init__(self, design: Design) -> None:
+        self._design, self._factors = design, design.side.factors
+        parts = {factor.text: factor for factors in self._factors.values() for factor in factors}
+        self._curved = _curved(design, parts)
+        self._references = {text: _reference(design, part) for text, part in parts.items() if design.is_grouping(part)}
+        self._lacking = _lacking_a_main_effect(self._factors)
+
+    def sentences(self, claims: Iterable[tuple[str, object]], affected: str, aspect: str) -> list[str]:
+        sentences = []
+        for label, term, (effect, clear) in zip(self._design.labels, self._design.terms, claims, strict=True):
+            if bent := [name for factor in self._factors[term] for name in factor.variables if name in self._curved]:
+                sentences += [
+                    f"{name} acts on {affected} through several columns, so no one coefficient gives its direction: "
+                    "compare its values with predict."
+                    for name in bent
+                ]
+            else:
+                doubt = "" if clear else f" has no clear effect{aspect}; at its estimate it"
+                sentences.append(f"{self._subject(label, term)}{doubt} {effect}.")
+        sentences += [
+            f"The formula lacks a main effect within {term}, so that term's columns need not measure an interaction."
+            for term in self._lacking
+        ]
+        return list(dict.fromkeys(sentences))
+
+    def _subject(self, label: str, term: str) -> str:
+        if term in self._lacking:
+            return f"The column {label}"
+        (first, *others), proviso = self._factors[term], self._proviso(self._factors[term])
+        if others:
+            return f"Beyond the separate effects, the combination {label}{proviso}"
+        if first.text not in self._references:
+            return f"Higher {label}{proviso}"
+        if reference := self._references[first.text]:
+            group = label.removeprefix(f"{first.text}[T.").removesuffix("]")
+            return f"{first.variables[0]} = {group} (against {reference}){proviso}"
+        return f"The contrast {label}{proviso}"
+
+    def _proviso(self, factors: list[Factor]) -> str:
+        """Where a term's coefficients hold, if it is part of wider terms."""
+        wider = (parts for parts in self._factors.values() if all(factor in parts for factor in factors))
+        baselines = {part.text: self._baseline(part) for parts in wider for part in parts if part not in factors}
+        if not all(baselines.values()):
+            return f", apart from its interaction with {' and '.join(baselines)},"
+        return f", where {' and '.join(filter(None, baselines.values()))}," if baselines else ""
+
+    def _baseline(self, factor: Factor) -> str | None:
+        """Where a factor's columns are all zero, if there is such a place."""
+        if factor.text not in self._references:
+            return None if self._curved & {*factor.variables} else f"{factor.text} = 0"
+        reference = self._references[factor.text]
+        return f"{factor.variables[0]} = {reference}" if reference else None
 
 
-def _curved(design: Design) -> set[Hashable]:
+def _curved(design: Design, factors: dict[str, Factor]) -> set[Hashable]:
     """The variables whose columns cannot move one at a time, as in x + I(x**2) or a spline."""
-    factors = {factor.text: factor for parts in design.side.factors.values() for factor in parts}
     uses = Counter(name for factor in factors.values() for name in factor.variables)
     for term, width in Counter(design.terms).items():
         if width > 1 and term in factors and not factors[term].plain:
@@ -84,40 +117,14 @@ def _curved(design: Design) -> set[Hashable]:
     return {name for name, count in uses.items() if count > 1}
 
 
-def _has_its_margins(design: Design, factors: list[Factor]) -> bool:
-    terms = [{factor.text for factor in parts} for parts in design.side.factors.values()]
-    texts = {factor.text for factor in factors}
-    return len(texts) == 1 or all(texts - {text} in terms for text in texts)
-
-
-def _subject(design: Design, label: str, factors: list[Factor]) -> str:
-    if not _has_its_margins(design, factors):
-        return f"The column {label}"
-    wider = (parts for parts in design.side.factors.values() if all(factor in parts for factor in factors))
-    baselines = {part.text: _baseline(design, part) for parts in wider for part in parts if part not in factors}
-    proviso = f", where {' and '.join(filter(None, baselines.values()))}," if baselines else ""
-    if not all(baselines.values()):
-        proviso = f", apart from its interaction with {' and '.join(baselines)},"
-    if len(factors) > 1:
-        return f"Beyond the separate effects, the combination {label}{proviso}"
-    if not design.is_grouping(factors[0]):
-        return f"Higher {label}{proviso}"
-    if reference := _reference(design, factors[0]):
-        group = label.removeprefix(f"{factors[0].text}[T.").removesuffix("]")
-        return f"{factors[0].variables[0]} = {group} (against {reference}){proviso}"
-    return f"The contrast {label}{proviso}"
-
-
-def _baseline(design: Design, factor: Factor) -> str | None:
-    """Where a factor's columns are all zero, if there is such a place."""
-    if not design.is_grouping(factor):
-        return None if _curved(design) & {*factor.variables} else f"{factor.text} = 0"
-    reference = _reference(design, factor)
-    return f"{factor.variables[0]} = {reference}" if reference else None
+def _lacking_a_main_effect(factors: dict[str, list[Factor]]) -> list[str]:
+    texts = {term: frozenset(factor.text for factor in parts) for term, parts in factors.items()}
+    present = {frozenset(), *texts.values()}
+    return [term for term, own in texts.items() if any(own - {text} not in present for text in own)]
 
 
 def _reference(design: Design, factor: Factor) -> str | None:
     """The one group with no column of its own, if the others are compared with it."""
-    groups = design.groups[factor.variables[0]]
-    unlisted = [str(group) for group in groups if f"{factor.text}[T.{group}]" not in design.labels]
+    groups, labels = design.groups[factor.variables[0]], set(design.labels)
+    unlisted = [str(group) for group in groups if f"{factor.text}[T.{group}]" not in labels]
     return unlisted[0] if len(unlisted) == 1 else None
