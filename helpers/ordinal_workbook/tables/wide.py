@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, listed
+from ..errors import DataError, full_type_name, listed
 from .levels import label_key
 
 _NAMES_OF_TOTALS = {"total", "totals", "sum", "n", "all"}
@@ -19,7 +19,7 @@ def stack_counts(table: pd.DataFrame, levels: Iterable[Hashable]) -> pd.DataFram
     a column headed "1". The outcome is an ordered categorical, so `fit` and `sample` know its order.
     """
     if not isinstance(table, pd.DataFrame):
-        raise DataError(f"The table must be a DataFrame, not a {type(table).__name__}. Use read_table on a file.")
+        raise DataError(f"The table must be a DataFrame, not a {full_type_name(table)}. Use read_table on a file.")
     levels = [] if isinstance(levels, str | set | frozenset) else list(levels)
     if len(levels) < 2:
         raise DataError("levels must be a list of two or more columns of counts, lowest level first.")
