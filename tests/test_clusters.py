@@ -22,7 +22,7 @@ def test_with_equal_clusters_one_constraint_is_a_t_test():
 @pytest.mark.filterwarnings("ignore:The cumulative curves")
 @pytest.mark.parametrize("sizes", [[20] * 24, [8, 16, 40] * 10], ids=["equal", "unequal"])
 def test_a_true_hypothesis_is_seldom_rejected(sizes):
-    """Referred to chi-squared, these statistics on 12 df would reject about half the time."""
+    """Referred to chi-squared, Brant's statistic on 12 df would reject about half the time."""
     rng, clusters, p_values = np.random.default_rng(0), np.repeat(range(len(sizes)), sizes), []
     for _ in range(60):
         x = rng.normal(size=(len(clusters), 4))

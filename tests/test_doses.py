@@ -153,10 +153,8 @@ def test_a_risk_that_jumps_at_any_exposure_allows_no_dose():
     counts = [196, 4, 160, 40, 156, 44, 148, 52]
     table = pd.DataFrame({"dose": np.repeat([0, 10, 20, 40], 2), "y": [0, 1] * 4, "n": counts})
     fit = ow.fit("y ~ dose + I(dose > 0)", table, weights="n")
-    safe, benchmark, beyond_the_jump = (
-        ow.safe_dose(fit, {1: 0.1}),
-        *(ow.benchmark_dose(fit, 1, extra) for extra in (0.1, 0.2)),
-    )
+    safe = ow.safe_dose(fit, {1: 0.1})
+    benchmark, beyond_the_jump = ow.benchmark_dose(fit, 1, 0.1), ow.benchmark_dose(fit, 1, 0.2)
     assert (safe.dose, benchmark.dose, benchmark.lower, beyond_the_jump.lower) == (None, 0, 0, 0)
     assert "any dose above 0 breaks a limit" in " ".join(repr(safe).split())
     assert fit.predict({"dose": beyond_the_jump.dose}).loc[0, 1] == pytest.approx(0.02 + 0.2 * 0.98, rel=1e-4)

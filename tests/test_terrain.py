@@ -125,10 +125,8 @@ A_FAR_CORNER = digits(c="110110010110101111011000101000", y="0202411203421340014
 )
 def test_limits_hold_a_plausible_point_that_no_axis_leads_to(data, options, slopes_and_scales, cutpoints):
     """A general optimiser found these points from many starts. Rays along the axes stop at -1.53 and -0.66."""
-    fit, (slope, scale) = (
-        ow.fit("y ~ a + b + c", data, scale="a + b + c", **options),
-        np.split(np.array(slopes_and_scales), 2),
-    )
+    fit = ow.fit("y ~ a + b + c", data, scale="a + b + c", **options)
+    slope, scale = np.split(np.array(slopes_and_scales), 2)
     plain = Plain(data.assign(all=data[["a", "b", "c"]] @ scale), ("a", "b", "c"), scale="all", **options)
     assert plain.loglik(np.r_[slope, 1, cutpoints]) > fit.loglik - DROP
     limits = fit.confint()

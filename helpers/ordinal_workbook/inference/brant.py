@@ -14,7 +14,7 @@ from ..models.model import Model
 from ..models.units import Units
 from ..tables.levels import Levels
 from ..threads import one_thread
-from .clusters import effective_clusters, wald
+from .comparison import wald
 from .fit import Fit, require_fit
 from .maximum import maximise
 from .problem import Problem
@@ -35,7 +35,7 @@ def brant(fit: Fit) -> pd.DataFrame:
     estimates, covariance = np.concatenate([binary.summit.point for binary in fits]), _joint_covariance(fits)
     against_first, each_slope = np.diff(np.eye(model.cuts), axis=0), np.eye(slopes, slopes + 1)
     tests = [np.kron(against_first, chosen) for chosen in [each_slope, *each_slope[:, None]]]
-    clusters = effective_clusters(data)
+    clusters = data.effective_clusters
     chi2, p_values = zip(*(wald(constraints, estimates, covariance, clusters) for constraints in tests), strict=True)
     return pd.DataFrame({"chi2": chi2, "df": map(len, tests), "p_value": p_values}, ["omnibus", *fit.coef.index])
 

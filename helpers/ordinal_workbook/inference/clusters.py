@@ -1,25 +1,15 @@
-"""Allow for clusters that are few, unequal, or hold an effect by themselves."""
+"""Allow for a cluster's leverage: the fit leans toward it, and may rest on it alone."""
 
 import numpy as np
-from scipy import special
 
 from ..arrays import Floats
 from ..errors import DataError, listed
 from ..models.likelihood import Likelihood
 from ..models.newton import Summit, uphill_inverse
-from ..tables.observations import Observations
 from .problem import Problem
 
 _NEARLY_ALL, _A_FEW = 0.8, 4
 _NUDGE = 1e-4  # in standard errors
-
-
-def effective_clusters(data: Observations) -> float | None:
-    """How many clusters of equal size would estimate a covariance as well as these do. None without clusters."""
-    if data.cluster_codes is None:
-        return None
-    sizes = np.bincount(data.cluster_codes, data.counts)
-    return float(sizes.sum() ** 2 / (sizes @ sizes))
 
 
 def check_support(problem: Problem, point: Floats, positions: list[int]) -> list[str]:
@@ -75,23 +65,3 @@ def jackknife_design_effect(likelihood: Likelihood, summit: Summit, heading: Flo
     scores, nudged = (likelihood.cluster_gradients(summit.point + step * direction) for step in (0, _NUDGE))
     shifts = direction @ scores + ((scores - nudged) / _NUDGE * (inverse @ scores)).sum(axis=0)
     return float(shifts @ shifts)
-
-
-def wald(constraints: Floats, estimates: Floats, covariance: Floats, clusters: float | None) -> tuple[float, float]:
-    """The statistic and p-value for `constraints @ parameters = 0`.
-
-    A covariance estimated from G clusters is itself uncertain, so the statistic follows Hotelling's T² and not χ².
-    With 12 constraints and 30 clusters, χ² would reject two true hypotheses in five.
-    """
-    departure, spread, df = constraints @ estimates, constraints @ covariance @ constraints.T, len(constraints)
-    if clusters is not None and clusters <= df:
-        raise DataError(
-            f"A test on {df} df needs more than {df} clusters of equal size, and these are worth {clusters:.3g}. "
-            "Merge levels, or test fewer terms at a time with compare."
-        )
-    if np.linalg.matrix_rank(spread, hermitian=True) < df:
-        raise DataError(f"The data cannot test {df} constraints at once. Merge levels, or test fewer terms.")
-    statistic = float(departure @ np.linalg.solve(spread, departure))
-    if clusters is None:
-        return statistic, float(special.chdtrc(df, statistic))
-    return statistic, float(special.fdtrc(df, clusters - df, statistic * (clusters - df) / (df * (clusters - 1))))

@@ -8,7 +8,6 @@ from scipy import special
 from ..arrays import Floats
 from ..errors import DataError
 from ..threads import one_thread
-from .clusters import effective_clusters, wald
 from .display import Block, Displayed, p_text
 from .fit import Fit, require_fit
 from .problem import Problem
@@ -45,9 +44,29 @@ def compare(smaller: Fit, larger: Fit) -> Comparison:
         return Comparison("Likelihood-ratio test", statistic, df, float(special.chdtrc(df, statistic)))
     constraints = np.linalg.svd(embedding)[0][:, -df:].T
     statistic, p_value = wald(
-        constraints, larger.summit.point, larger.covariance, effective_clusters(larger.problem.data)
+        constraints, larger.summit.point, larger.covariance, larger.problem.data.effective_clusters
     )
     return Comparison("Robust Wald test", statistic, df, p_value)
+
+
+def wald(constraints: Floats, estimates: Floats, covariance: Floats, clusters: float | None) -> tuple[float, float]:
+    """The statistic and p-value for `constraints @ parameters = 0`.
+
+    A covariance estimated from G clusters is itself uncertain, so the statistic follows Hotelling's T² and not χ².
+    With 12 constraints and 30 clusters, χ² would reject two true hypotheses in five.
+    """
+    departure, spread, df = constraints @ estimates, constraints @ covariance @ constraints.T, len(constraints)
+    if clusters is not None and clusters <= df:
+        raise DataError(
+            f"A test on {df} df needs more than {df} clusters of equal size, and these are worth {clusters:.3g}. "
+            "Merge levels, or test fewer terms at a time with compare."
+        )
+    if np.linalg.matrix_rank(spread, hermitian=True) < df:
+        raise DataError(f"The data cannot test {df} constraints at once. Merge levels, or test fewer terms.")
+    statistic = float(departure @ np.linalg.solve(spread, departure))
+    if clusters is None:
+        return statistic, float(special.chdtrc(df, statistic))
+    return statistic, float(special.fdtrc(df, clusters - df, statistic * (clusters - df) / (df * (clusters - 1))))
 
 
 def _require_same_setting(smaller: Fit, larger: Fit) -> None:

@@ -14,7 +14,7 @@ from ..models.newton import uphill_inverse
 from ..models.terrain import Terrain
 from ..tables.observations import observe
 from ..threads import one_thread
-from .clusters import check_support, effective_clusters
+from .clusters import check_support
 from .display import Block
 from .intervals import coefficient_limits, wald_limits
 from .maximum import maximise
@@ -60,7 +60,7 @@ class Fit(Result):
         super().__init__(problem, summit.point[None], problem.units.natural(summit.point), problem.names)
         self.terrain, self.summit, self.clustered = terrain, summit, problem.data.cluster is not None
         # An error estimated from clusters is itself uncertain, so it is referred to Student's t.
-        self._error_df = (effective_clusters(problem.data) or np.inf) - 1
+        self._error_df = (problem.data.effective_clusters or np.inf) - 1
         self.loglik = float(summit.at.value)
         self.aic = 2 * problem.model.size - 2 * self.loglik
         self.covariance = uphill_inverse(summit.at.information)
@@ -110,8 +110,7 @@ class Fit(Result):
 
         Whether a slope is zero does not depend on its unit, so it is then tested in standard units.
         """
-        log_factors = self.problem.units.log_factors
-        return bool(log_factors(log_factors(self.covariance)) > _VAGUE_LOG_SPREAD**2)
+        return self.problem.units.log_factor_variance(self.covariance) > _VAGUE_LOG_SPREAD**2
 
     def summary(self) -> pd.DataFrame:
         """Each estimate and its standard error, with a Wald test of zero for the coefficients."""

@@ -21,9 +21,8 @@ def wald_limits(units: Units, point: Floats, shape: Floats) -> Floats:
     """
     size, angles = units.model.cutpoints.start, np.linspace(0, 2 * np.pi, 720, endpoint=False)
     deviations = np.sqrt(np.diag(shape))[:size]
-    factor_moves = units.log_factors(shape)
-    along = factor_moves[:size] / deviations
-    across = np.sqrt(np.maximum(units.log_factors(factor_moves) - along**2, 0))
+    along = units.log_factors(shape)[:size] / deviations
+    across = np.sqrt(np.maximum(units.log_factor_variance(shape) - along**2, 0))
     log_factors = units.log_factors(point) + np.outer(np.cos(angles), along) + np.outer(np.sin(angles), across)
     rim = (point[:size] + np.outer(np.cos(angles), deviations)) * np.exp(log_factors * units.model.unscaled[:size])
     return np.column_stack([rim.min(axis=0), rim.max(axis=0)]) / units.coefficient_spreads[:, None]

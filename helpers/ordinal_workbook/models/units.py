@@ -75,6 +75,9 @@ class Units:
         """How far `natural` stretches each vector's slopes and cutpoints, to refer them to scale terms of zero."""
         return points @ self._log_factor
 
+    def log_factor_variance(self, covariance: Floats) -> float:
+        return float(covariance @ self._log_factor @ self._log_factor)
+
     def jacobian(self, point: Floats) -> Floats:
         """The derivative of `natural`."""
         through_factor = np.outer(self.natural(point) * self.model.unscaled, self._log_factor)

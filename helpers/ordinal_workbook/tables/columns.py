@@ -17,9 +17,8 @@ _RANGE_LABEL = re.compile(r"[<>≤≥]=?\s*[\d.]+|[\d.]+\s*(\+|or .*|[-–]\s*[\
 def tidied(column: pd.Series) -> pd.Series:
     """Numbers as floats; anything else as categories, with stray spaces gone and blanks missing."""
     kind = infer_dtype(column, skipna=True)
-    if kind == "unknown-array" and hasattr(
-        getattr(column.dtype, "pyarrow_dtype", None), "ordered"
-    ):  # Arrow's categories
+    holds_arrow_categories = hasattr(getattr(column.dtype, "pyarrow_dtype", None), "ordered")
+    if kind == "unknown-array" and holds_arrow_categories:
         return tidied(column.array.__arrow_array__().to_pandas().set_axis(column.index).rename(column.name))
     if kind in ("mixed", "mixed-integer"):  # perhaps only because blank cells stand among numbers
         column = column.mask(column.map(lambda value: isinstance(value, str) and not value.strip()))

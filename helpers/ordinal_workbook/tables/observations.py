@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,14 @@ class Observations:
     cluster_codes: Ints | None
     cluster_labels: Sequence[Any]
     notes: list[str]
+
+    @cached_property
+    def effective_clusters(self) -> float | None:
+        """How many clusters of equal size would estimate a covariance as well as these do. None without clusters."""
+        if self.cluster_codes is None:
+            return None
+        sizes = np.bincount(self.cluster_codes, self.counts)
+        return float(sizes.sum() ** 2 / (sizes @ sizes))
 
 
 def observe(
