@@ -218,6 +218,12 @@ def test_every_file_gets_a_row_that_says_what_it_is(folder):
     assert "again.json" not in (pages / rows.loc["ann/work.ipynb", "feedback"]).read_text(encoding="utf-8")
 
 
+def test_an_apostrophe_in_an_id_is_not_taken_for_a_change_of_id(folder):
+    text = saved(hand_in(2, "o'neil"), new_code_cell('student_id = "o\'neil"'))
+    (folder / "work.ipynb").write_text(text, encoding="utf-8")
+    assert gradebook(folder).loc["work.ipynb", "notes"] == ""
+
+
 def test_nothing_handed_in_is_run_and_its_text_stays_text(folder):
     trace = folder.parent / "ran"
     sheet = hand_in(2, "=../<b>x", advice="=1+1\n<i>José</i> \ud800", reason="@A1" + "z" * 40_000)

@@ -13,7 +13,7 @@ from .ids import is_own, normalised
 
 MAX_NOTEBOOK_BYTES = 100_000_000
 WORKED_SOLUTION = "ordinal_workbook_worked_solution"  # the notebook metadata that ordinal-workbook-solution sets
-TYPED_ID = re.compile(r"""^student_id *= *["'](.*?)["']""", re.MULTILINE)
+TYPED_ID = re.compile(r"""^student_id *= *(?P<quote>["'])(?P<id>.*?)(?P=quote)""", re.MULTILINE)
 
 
 class Submission(NamedTuple):
@@ -103,8 +103,8 @@ def _errors(cells: list[_Cell]) -> list[str]:
 
 def _typed_id(cells: list[_Cell]) -> str:
     """The ID in the notebook's code, or "" if there is none or it is the example's."""
-    typed = ["", *(found for cell in cells for found in TYPED_ID.findall(cell.source))][-1]
-    return typed.strip() if is_own(typed) else ""
+    typed = [match["id"].strip() for cell in cells for match in TYPED_ID.finditer(cell.source)]
+    return typed[-1] if typed and is_own(typed[-1]) else ""
 
 
 def _without_answers(cells: list[_Cell]) -> Submission:
