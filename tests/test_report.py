@@ -350,6 +350,16 @@ def test_the_mouse_stages_give_the_known_benchmark_doses_and_the_wrong_end_is_qu
     )
 
 
+@pytest.mark.parametrize("limits", [{"severe": 0.1, "mild": 0.5}, {"mild": 0.5, "severe": 0.1}])
+def test_a_limit_on_a_level_that_nobody_had_does_not_displace_a_stricter_one(limits):
+    source = from_paste("dose,none,mild,severe\n0,49,0,1\n10,40,0,10\n20,15,0,35\n")
+    choices = Choices(levels=["none", "mild", "severe"], harmful="highest", predictors=["dose"], dose="dose")
+    report = Report(source, replace(choices, limits=limits))
+    fit = report.model.result
+    dose = (fit.cutpoints.item() + np.log(0.1 / 0.9)) / fit.coef.item()
+    assert f"P(severe) < 0.1: {figures(dose, 3)}." in words(report.sections["doses"])
+
+
 def test_each_compound_is_drawn_and_dosed_over_its_own_range(panels):
     cells = "compound,dose,well,ill\nA,20,35,5\nA,40,24,16\nA,80,11,29\nB,1,36,4\nB,2,25,15\nB,4,12,28\n"
     choices = Choices(levels=["well", "ill"], predictors=["compound", "dose"], logged=["dose"], dose="dose")

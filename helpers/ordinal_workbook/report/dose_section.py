@@ -54,7 +54,10 @@ class Doses:
 
     def add(self) -> None:
         choices, parts = self.model.choices, self.section.parts
-        limits = {self._risk_of(level): limit for level, limit in choices.limits.items()}
+        limits: dict[Any, float] = {}
+        for level, limit in choices.limits.items():
+            risk = self._risk_of(level)
+            limits[risk] = min(limit, limits.get(risk, limit))  # a level that nobody had shares the next one's risk
         if largest := self._ask(safe_dose, limits):
             answer = largest.blocks()[: 3 if largest.whole_range else 2]  # the rest is advice on code
             parts.append(paragraph(" ".join(answer)))
