@@ -358,6 +358,16 @@ def test_names_stay_text_on_the_page(user):
     assert "<iframe" not in page
 
 
+@pytest.mark.parametrize(("reads_html", "label"), [(False, r"<b>\$5 to \$9"), (True, r"&lt;b&gt;\$5 to \$9")])
+def test_a_level_stays_text_in_the_label_of_a_box_or_a_limit(user, monkeypatch, reads_html, label):
+    monkeypatch.setattr("ordinal_workbook.report.form.controls.LABELS_ARE_HTML", reads_html)
+    user.paste(RASHES.replace("severe", "<b>$5 to $9"))
+    user.describe_rashes()
+    user["Dose column"] = "dose"
+    assert user["Leave out: <b>$5 to $9"].description == label
+    assert user["Limit: <b>$5 to $9 (%)"].description == f"{label} (%)"
+
+
 def test_a_long_list_is_searched_and_keeps_what_is_ticked_in_view(user):
     user.paste(",".join(f"q{number}" for number in range(100)) + "\n" + "1," * 99 + "2\n")
     user.tick("Predictors: q3")
@@ -395,6 +405,78 @@ def test_starting_again_with_the_same_table_saves_over_nothing(rashes):
     tomorrow["Saved analyses"] = "pasted cells (autosaved)"
     assert tomorrow.form.analysis == mine
     assert "pasted cells 2 (autosaved)" in tomorrow["Saved analyses"].options
+
+
+def autosaved():
+    return [load_analysis(file) for file in Path("my_analyses").glob("* (autosaved).json")]
+
+
+def test_pasting_another_table_saves_over_nothing_but_a_new_version_keeps_its_file(rashes):
+    rashes["Cells"] = ""
+    rashes["Cells"] = RASHES + "5,1,mild,7\n"
+    mine = rashes.form.analysis
+    assert autosaved() == [mine]
+    tomorrow = User()
+    tomorrow["Cells"] = "dose,pain,k\n1,0,2\n2,1,3\n"
+    tomorrow["Outcome"] = "pain"
+    assert len(autosaved()) == 2
+    assert mine in autosaved()
+    assert tomorrow.form.analysis in autosaved()
+
+
+def test_undoing_the_opening_of_an_analysis_does_not_save_over_it(rashes):
+    mine = rashes.form.analysis
+    theirs = mine.choose(link="probit")
+    save_analysis(theirs, "my_analyses/pasted cells 2 (autosaved).json")
+    rashes.press("Analyse")
+    rashes["Saved analyses"] = "pasted cells 2 (autosaved)"
+    rashes.press("Undo")
+    assert mine in autosaved()
+    assert theirs in autosaved()
+
+
+def test_an_example_is_not_saved_over_a_table_of_the_same_name(user):
+    user.upload("mice.csv", RASHES.encode())
+    user.describe_rashes()
+    mine = user.form.analysis
+    user.press("Reset")
+    User()["Link"] = "probit"
+    assert mine in autosaved()
+
+
+def test_a_column_that_becomes_the_count_stops_being_the_cluster(rashes):
+    rashes["Each row holds"] = "one observation"
+    rashes["Cluster column"] = "n"
+    rashes["Each row holds"] = "an outcome and its count"
+    assert rashes["Cluster column"].value == "(none)"
+    assert "cluster=" not in rashes.analyse().code
+
+
+def test_a_count_column_that_the_table_has_lost_can_be_taken_out(user):
+    user.paste("well,ill,litters\n9,1,3\n6,3,2\n")
+    user["Each row holds"] = "a count for each level"
+    user.tick("Columns of counts: well", "Columns of counts: ill", "This order is right")
+    user["Times the row occurred"] = "litters"
+    user["Cells"] = "well,ill\n9,1\n6,3\n"
+    assert "no column 'litters'" in user.refusal()
+    user["Times the row occurred"] = "(none)"
+    assert user.analyse().model.result.n == 19
+
+
+def test_a_level_can_be_unticked_after_its_spelling_has_changed(rashes):
+    rashes.tick("Leave out: unsure")
+    rashes["Cells"] = RASHES.replace("unsure", "Unsure")
+    rashes["Leave out: Unsure"] = False
+    assert "Unsure" in rashes.analyse().model.result.levels
+
+
+def test_an_analysis_saved_beside_the_notebook_takes_its_table_with_it(user):
+    user.upload("rash.csv", RASHES.encode())
+    user.describe_rashes()
+    n = user.analyse().model.result.n
+    save_analysis(user.form.analysis, "rash.json")
+    shutil.rmtree("my_analyses")
+    assert load_analysis("rash.json").report().model.result.n == n
 
 
 def test_a_missing_code_that_finds_nothing_is_pointed_out(rashes):

@@ -65,11 +65,15 @@ class Analysis:
     def in_force(self, frame: pd.DataFrame) -> Choices:
         """The choices that apply to this table. A predictor that it lacks stays, to be refused and not forgotten."""
         choices = self._outcome_in_force(frame)
-        taken = [choices.outcome, choices.count, *choices.level_columns]
-        predictors = [name for name in choices.predictors if name not in taken]
+        predictors = [name for name in choices.predictors if name not in choices.outcome_columns]
         numeric = [name for name in predictors if name in frame.select_dtypes("number")]
         numbers = [name for name in numeric if name not in choices.groups]
         rows_are_clusters = choices.rows_are_clusters and self.layout == "wide"
+        cluster = None if rows_are_clusters or choices.cluster in choices.outcome_columns else choices.cluster
+        limits = {}
+        for key, limit in choices.limits.items():
+            for level in among([key], limitable(choices)):
+                limits[level] = limit
         return replace(
             choices,
             predictors=predictors,
@@ -78,11 +82,9 @@ class Analysis:
             nonparallel=[name for name in choices.nonparallel if name in predictors],
             scale=[name for name in choices.scale if name in predictors],
             rows_are_clusters=rows_are_clusters,
-            cluster=None if rows_are_clusters else choices.cluster,
+            cluster=cluster,
             dose=choices.dose if choices.dose in numbers else None,
-            limits={
-                level: limit for key, limit in choices.limits.items() for level in among([key], limitable(choices))
-            },
+            limits=limits,
         )
 
     def _outcome_in_force(self, frame: pd.DataFrame) -> Choices:

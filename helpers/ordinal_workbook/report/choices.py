@@ -63,9 +63,14 @@ class Choices:
         return [] if self.outcome else list(map(str, self.levels))
 
     @property
+    def outcome_columns(self) -> list[str]:
+        """The columns that hold the outcome or count it."""
+        return [name for name in [self.outcome, *self.level_columns, self.count] if name]
+
+    @property
     def columns(self) -> list[str]:
         """Those of the table that the analysis uses."""
-        names = [self.outcome, *self.level_columns, self.count, *self.predictors, self.cluster]
+        names = [*self.outcome_columns, *self.predictors, self.cluster]
         return [name for name in dict.fromkeys(names) if name]
 
     @property

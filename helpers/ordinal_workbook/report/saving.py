@@ -58,7 +58,7 @@ def save_analysis(analysis: Analysis, path: str | Path, overwrite: bool = False)
     source = analysis.source
     if source.kind == "upload":
         copy = Path(source.place)
-        if not copy.is_relative_to(file.parent):
+        if not copy.is_relative_to(file.parent / "tables"):
             copy = _keep(copy.name, copy.read_bytes(), file.parent)
         source = replace(source, place=copy.relative_to(file.parent).as_posix())
     saved = {"format": FORMAT, "version": VERSION, **asdict(replace(analysis, source=source))}

@@ -13,6 +13,7 @@ from ..section import caution, framed
 
 MAX_BOXES = 60  # a longer list of ticks is searched
 OPTION_WIDTH = 70  # in letters
+LABELS_ARE_HTML = not hasattr(widgets.Checkbox, "description_allow_html")  # in ipywidgets 7, which Colab has
 Action = Callable[[Any], None]
 
 
@@ -69,9 +70,8 @@ class Controls:
         return self._widget(owner + label, widgets.Button, lambda _: press(), description=label, **traits)
 
     def tick(self, label: str, value: bool, action: Action, owner: str = "", css: str = "ow-tick") -> Any:
-        # A label is searched for mathematics, so a user's dollar signs and backslashes are escaped.
-        text = label.replace("\\", "\\\\").replace("$", r"\$")
-        return self._widget(owner + label, widgets.Checkbox, action, css, description=text, indent=False, value=value)
+        traits = {"description": _literal(label), "indent": False, "value": value}
+        return self._widget(owner + label, widgets.Checkbox, action, css, **traits)
 
     def menu(self, label: str, options: Mapping[Any, Any], value: Any, action: Action, owner: str = "") -> Any:
         """`options` gives the words for each value. A `value` that is not among them shows as the first."""
@@ -83,7 +83,7 @@ class Controls:
     def text(self, label: str, value: str, action: Action, hint: str = "", owner: str = "") -> Any:
         """It acts on Enter and on leaving the field. What it refuses is explained under it."""
         key = owner + label
-        traits = {"description": label, "placeholder": hint, "continuous_update": False, "value": value}
+        traits = {"description": _literal(label), "placeholder": hint, "continuous_update": False, "value": value}
         field = self._widget(key, widgets.Text, action, "ow-field", **traits)
         mistake = self.html(f"{key} mistake", caution(self.mistakes[key]) if key in self.mistakes else "")
         return self.row(f"{key} field", field, mistake, css="ow-column")
@@ -135,3 +135,9 @@ class Controls:
     def held(self, key: str) -> Any:
         """The value of a control that is no part of the analysis, or None if it has not been drawn."""
         return self.widgets[key].value if key in self.widgets else None
+
+
+def _literal(label: str) -> str:
+    """A label that holds a user's words, so written that it is read as neither mathematics nor HTML."""
+    text = label.replace("\\", "\\\\").replace("$", r"\$")
+    return escape(text, quote=False) if LABELS_ARE_HTML else text

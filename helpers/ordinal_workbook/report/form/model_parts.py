@@ -22,9 +22,8 @@ FAMILIES = {"cumulative": "cumulative", "continuation": "continuation ratios"}
 
 def model_parts(session: Session, controls: Controls) -> list[Any]:
     frame, choices = session.frame, session.choices
-    taken = [choices.outcome, choices.count, *choices.level_columns]
     # A column that the table has lost stays on offer for as long as it is chosen, so that it can be taken out.
-    free = [name for name in dict.fromkeys([*frame, *choices.columns]) if name not in taken]
+    free = [name for name in dict.fromkeys([*frame, *choices.columns]) if name not in choices.outcome_columns]
     numeric = [name for name in choices.predictors if name in frame.select_dtypes("number")]
     numbers = [name for name in numeric if name not in choices.groups]
 

@@ -29,6 +29,8 @@ def outcome_part(session: Session, controls: Controls) -> list[Any]:
         outcomes = columns(frame, "(choose)")
         parts.append(controls.menu("Outcome", outcomes, choices.outcome, partial(_set_outcome, session)))
         counts = [name for name in numbers if name != choices.outcome]
+    if choices.count and choices.count not in counts:  # so that one which the table has lost can be taken out
+        counts.append(choices.count)
     if layout != "rows":
         label = "Times the row occurred" if layout == "wide" else "Count column"
         parts.append(controls.menu(label, columns(counts), choices.count, partial(session.set, "count")))

@@ -64,7 +64,7 @@ def source_part(session: Session, controls: Controls, upload: Any) -> list[Any]:
 def _change_kind(session: Session, kind: Any) -> None:
     """Go back to the last table of this kind. Choices follow a user from one table of their own to the next."""
     analysis = session.analysis
-    earlier = next((each for each in reversed(session.history) if each.source.kind == kind), None)
+    earlier = next((step.analysis for step in reversed(session.history) if step.analysis.source.kind == kind), None)
     if kind == "example":
         session.edit(example(FIRST_EXAMPLE))
     elif analysis.source.kind != "example":
