@@ -24,7 +24,6 @@ def by_arviz(draws: np.ndarray) -> Diagnostics:
 ROUNDS = 15
 PLAIN_WAYS = {
     "nothing": nullcontext(),
-    "F shared among a table's levels": patch("ordinal_workbook.models.likelihood._MAX_TALLY_CELLS", 0),
     "scoring on several threads": patch("ordinal_workbook.threads._MAX_THREADS", 1),
     "ranking once for R-hat and ESS": patch("ordinal_workbook.inference.posterior.diagnose", by_arviz),
     "no refit of a good first proposal": patch("ordinal_workbook.inference.mcmc.proposal._GOOD_EFFICIENCY", 2),

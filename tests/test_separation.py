@@ -1,4 +1,4 @@
-"""Whether an estimate exists, against Stiemke's theorem: the dual of the program that the engine solves."""
+"""Whether an estimate exists, against a linear program on the plain model."""
 
 import re
 
@@ -67,6 +67,14 @@ def test_an_outlier_on_the_expected_side_changes_nothing(link, outlier):
     assert ow.fit("y ~ x", with_outlier, link=link).coef["x"] == pytest.approx(expected, rel=1e-4)
 
 
+@pytest.mark.parametrize("method", [ow.fit, ow.sample])
+@pytest.mark.parametrize("fill_value", [1e16, 1e20, -9.97e36])
+def test_a_value_too_far_out_to_compute_with_is_named(method, fill_value):
+    """Newton's method would stop at a slope of zero, though the maximum is where it was without that row."""
+    with pytest.raises(ow.DataError, match=re.escape(f"'x' has {fill_value:g}, too far")):
+        method("y ~ x", pd.concat([TWELVE, pd.DataFrame({"x": [fill_value], "y": [2]})]))
+
+
 def test_the_slightest_overlap_gives_an_estimate():
     data = SEPARATED.assign(x=SEPARATED["x"].replace({4: 5.0001}))
     assert ow.fit("y ~ x", data).coef["x"] > 5
@@ -77,6 +85,13 @@ def test_a_rare_group_in_a_large_table_is_named():
     data.loc[data.index[data["y"] == 3][:2], "g"] = "rare"
     with pytest.raises(ow.DataError, match=r"Separation: 'g\[T.rare\]' predicts"):
         ow.fit("y ~ x + g + b", data)
+
+
+def test_a_separated_reference_group_names_its_factor_and_not_the_other_groups():
+    data = survey(2000)
+    data.loc[data["c"] == data["c"].min(), "y"] = 0
+    with pytest.raises(ow.DataError, match=r"Separation: 'C\(c\)' predicts"):
+        ow.fit("y ~ x + C(c) + b", data)
 
 
 @pytest.mark.parametrize("counts", [[0, 9, 0], [4, 0, 5]], ids=["no spread", "endless spread"])

@@ -16,6 +16,8 @@ from ..tables.model_frame import ModelFrame
 
 # Enough rows to place a median, and usually to rule out a redundant column.
 _SAMPLE_ROWS = 3000
+# A value farther out than this many median deviations stalls Newton's method at a slope of zero.
+_MAX_DEVIATIONS = 1e12
 _REMEDY = "Leave it out; or, for an interaction, merge groups until every combination of them has rows."
 
 
@@ -40,14 +42,12 @@ def build_model(data: ModelFrame, link: str, family: str, nonparallel: Iterable[
 
 def build_likelihood(model: Model, data: ModelFrame, centre_scale: bool = True) -> Likelihood:
     """Inside, s is 1 for an average row or, without `centre_scale`, where the scale terms are zero."""
-    spread = _checked_moments(data.x, data.counts, data.location.labels).spread
-    # An outlier drags the mean away from all other rows, whose differences would then be lost in rounding.
-    medians = np.quantile(_sample_of(data.x), 0.5, axis=1, weights=_sample_of(data.counts), method="inverted_cdf")
-    _checked_moments(data.x_scale, data.counts, data.scale.labels)
+    location = _checked_standardizer(data.x, data.counts, data.location.labels)
+    _checked_standardizer(data.x_scale, data.counts, data.scale.labels)
     scale = Standardizer.winsorized(data.x_scale, data.counts)
     if not centre_scale:
         scale = Standardizer(np.zeros_like(scale.centre), scale.spread)
-    return Likelihood(Units(model, Standardizer(medians, spread), scale), data)
+    return Likelihood(Units(model, location, scale), data)
 
 
 def parameter_names(model: Model, data: ModelFrame) -> list[str]:
@@ -58,32 +58,38 @@ def parameter_names(model: Model, data: ModelFrame) -> list[str]:
     return [*slopes, *(f"scale: {label}" for label in data.scale.labels), *cuts]
 
 
-def _sample_of(values: Floats) -> Floats:
-    return values[..., :: 1 + values.shape[-1] // _SAMPLE_ROWS]
-
-
-def _checked_moments(x: Floats, counts: Floats, labels: list[str]) -> Standardizer:
-    with np.errstate(all="ignore"):
-        moments = Standardizer.by_moments(x, counts)
-    for label, values, centre, spread in zip(labels, x, moments.centre, moments.spread, strict=True):
-        if not 1e-100 < spread < 1e100 and values.min() < values.max():
-            raise DataError(f"The values of {label!r} are too large or too small to compute with. Change its units.")
-        if spread <= 1e-13 * abs(centre):
+@np.errstate(all="ignore")
+def _checked_standardizer(x: Floats, counts: Floats, labels: list[str]) -> Standardizer:
+    """Medians, since an outlier would drag a mean so far that the other rows' differences were lost in rounding."""
+    evenly_spaced = np.arange(0, x.shape[1], 1 + x.shape[1] // _SAMPLE_ROWS)
+    chosen = np.union1d(evenly_spaced, [x.argmin(axis=1), x.argmax(axis=1)])
+    sample = x[:, chosen]
+    medians = np.quantile(sample, 0.5, axis=1, weights=counts[chosen], method="inverted_cdf")
+    standardizer = Standardizer(medians, Standardizer.by_medians(sample).spread)
+    for label, values, spread in zip(labels, sample, standardizer.spread, strict=True):
+        if np.ptp(values) <= 1e-13 * np.abs(values).max():
             raise DataError(f"{label!r} is the same in every row, so its effect cannot be estimated. {_REMEDY}")
-    if len(x) > 1 and _first_redundant(_sample_of(x)) and (found := _first_redundant(x)):
+        if np.ptp(values) > _MAX_DEVIATIONS * spread:
+            raise DataError(
+                f"{label!r} has {values[np.abs(values).argmax()]:g}, too far from its other values to compute with. "
+                "Mark it as missing if it is a code for that, or take logarithms."
+            )
+        if not 1e-100 < spread < 1e100:
+            raise DataError(f"The values of {label!r} are too large or too small to compute with. Change its units.")
+    if _first_redundant(standardizer.apply(sample)) and (found := _first_redundant(standardizer.apply(x))):
         column, sources = found
         raise DataError(
             f"{labels[column]!r} can be worked out from {listed(labels[source] for source in sources)}, "
             f"so their effects cannot be told apart. {_REMEDY} Centre a predictor before taking powers of it."
         )
-    return moments
+    return standardizer
 
 
 def _first_redundant(x: Floats) -> tuple[int, list[int]] | None:
     """The first row of `x` that is a combination of earlier ones, and which those are."""
-    rows = np.vstack([np.ones(x.shape[1]), Standardizer.by_medians(x).apply(x)])
+    rows = np.vstack([np.ones(x.shape[1]), x])
     rows /= np.linalg.norm(rows, axis=0)  # so that no outlier outweighs the rest
-    rows /= np.linalg.norm(rows, axis=1, keepdims=True) + 1e-100
+    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     products = rows @ rows.T
     left = products.copy()
     for row in range(len(rows)):

@@ -1,7 +1,6 @@
 """The one likelihood. Every term is log(F(upper) - F(lower)), whatever the family."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -9,17 +8,12 @@ import numpy as np
 
 from ..arrays import Floats, Ints, cache_sized
 from ..tables.model_frame import ModelFrame
-from .links import SMALL_PROBABILITY
 from .model import Rows
 from .rows import distinct
-from .tally import Tally
 from .units import Units
 
 # Few enough rows that a block's design stays in the processor's cache.
 _BLOCK_ROWS = 6_000
-# A `Tally` is quicker only for a small table with most of its cells filled.
-_MAX_TALLY_CELLS = 100
-_MIN_TALLY_FILLED = 2 / 3
 
 
 class Derivatives(NamedTuple):
@@ -80,7 +74,7 @@ class Likelihood:
             members = np.flatnonzero(levels == level)
             members = members[np.argsort(clusters[examples[members]], kind="stable")]
             for part in np.split(members, range(_BLOCK_ROWS, len(members), _BLOCK_ROWS)):
-                rows = self._rows(examples[part])
+                rows = units.rows(data.x.take(examples[part], axis=1), data.x_scale[:, examples[part]])
                 for lower, upper in self.model.intervals(level):
                     self._blocks.append(_Block(lower, upper, rows, counts[part], clusters[examples[part]]))
 
@@ -96,18 +90,6 @@ class Likelihood:
     @np.errstate(all="ignore")
     def values(self, points: Floats) -> Floats:
         """The log-likelihood at each of many points."""
-        if not self._tally:
-            return self._values_by_block(points)
-        values = np.empty(len(points))
-        for part in cache_sized(len(points), len(self._tally.counts)):
-            probabilities = self._tally.probabilities(points[part])
-            if probabilities.min() > SMALL_PROBABILITY:
-                values[part] = self._tally.counts @ np.log(probabilities, out=probabilities)
-            else:
-                values[part] = self._values_by_block(points[part])
-        return values
-
-    def _values_by_block(self, points: Floats) -> Floats:
         values = np.zeros(len(points))
         for block in self._blocks:
             for part in cache_sized(len(points), len(block.counts)):
@@ -150,25 +132,18 @@ class Likelihood:
             scores = np.einsum("sr,rsp->rp", [side.score[0] * block.counts for side in sides], left)
             yield Contribution(block.clusters, at, scores, left, weights.T @ left)
 
-    def ends(self) -> Iterator[tuple[Ints, int, Floats]]:
-        """Each finite bound of the terms: its parameters, -1 for a lower bound or 1 for an upper, and its design."""
+    def bound_gradients(self, columns: list[int]) -> Floats:
+        """How these columns' slopes and the cutpoints widen each term's interval, shaped (parameter, finite bound)."""
+        columns = [*columns, -1]
+        positions = self.model.positions[:, columns]
+        parameters = np.unique(positions)
+        gradients = []
         for block in self._blocks:
             for cut, sign in ((block.lower, -1), (block.upper, 1)):
                 if cut is not None:
-                    yield self.model.positions[cut], sign, block.rows.design
-
-    @cached_property
-    def _tally(self) -> Tally | None:
-        if self.distinct_rows > _MAX_TALLY_CELLS:
-            return None
-        data = self.data
-        patterns, examples = distinct([*data.x, *data.x_scale], len(data.y))
-        table = np.zeros((len(examples), self.model.cuts + 1))
-        np.add.at(table, (patterns, data.y), data.counts)
-        return Tally(self.model, self._rows(examples), table) if np.mean(table > 0) >= _MIN_TALLY_FILLED else None
-
-    def _rows(self, which: Ints) -> Rows:
-        return self.units.rows(self.data.x.take(which, axis=1), self.data.x_scale[:, which])
+                    gradients.append(np.zeros((len(parameters), len(block.counts))))
+                    gradients[-1][np.searchsorted(parameters, positions[cut])] = sign * block.rows.design[columns]
+        return np.hstack(gradients)
 
     def _bounds(self, block: _Block, points: Floats) -> tuple[Floats | float, Floats | float, Floats | None]:
         model = self.model

@@ -11,7 +11,7 @@ from ..arrays import Floats
 
 Curve = Callable[[Any], Any]
 # Subtracting two values of F loses digits in the tails. Above this, at least eleven are left.
-SMALL_PROBABILITY = 1e-5
+_SMALL_PROBABILITY = 1e-5
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,9 @@ class Link:
     def log_between(self, lower: Floats | float, upper: Floats | float) -> Floats:
         """log(F(upper) - F(lower)), exact far into both tails; minus infinity if the bounds are out of order."""
         probability = self.cdf(upper) - self.cdf(lower)
-        if probability.min() > SMALL_PROBABILITY:
+        if probability.min() > _SMALL_PROBABILITY:
             return np.log(probability, out=probability)
-        small = ~(probability > SMALL_PROBABILITY)
+        small = ~(probability > _SMALL_PROBABILITY)
         low, high = np.broadcast_to(lower, small.shape)[small], np.broadcast_to(upper, small.shape)[small]
         from_above = [self.log_survival(low), self.log_survival(high)]
         larger, smaller = np.where(low > 0, from_above, [self.log_cdf(high), self.log_cdf(low)])

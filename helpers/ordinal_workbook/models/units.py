@@ -19,12 +19,6 @@ class Standardizer:
     spread: Floats
 
     @classmethod
-    def by_moments(cls, x: Floats, counts: Floats) -> "Standardizer":
-        shares = counts / counts.sum()
-        centre = x @ shares
-        return cls(centre, np.sqrt([(row - mean) ** 2 @ shares for row, mean in zip(x, centre, strict=True)]))
-
-    @classmethod
     def by_medians(cls, x: Floats) -> "Standardizer":
         """Medians of the distinct values: an outlier does not move them, and a rare group is no outlier."""
         distinct_values = [np.unique(row) for row in x]

@@ -8,7 +8,7 @@ from ...errors import DataError, listed
 from ...models.likelihood import Likelihood
 from .newton import Optimum, is_strict_maximum, newton
 from .scale import ScaleProfile, spans
-from .separation import separating_columns
+from .separation import separating_predictors
 
 # Beyond this log ratio of two rows' spreads, the smaller is lost in the rounding of the larger.
 _MAX_LOG_RATIO = 36
@@ -29,7 +29,7 @@ def maximize(likelihood: Likelihood) -> Maximum:
     model, data = likelihood.model, likelihood.data
     optimum = newton(likelihood.derivatives, likelihood.start(), free=model.is_location)
     is_clear = is_strict_maximum(optimum, model.is_location, max_step=1e-6)
-    if not is_clear and (culprits := separating_columns(likelihood, optimum)):
+    if not is_clear and (culprits := separating_predictors(likelihood, optimum)):
         if model.by_cut.any():
             raise DataError(
                 f"There is no single finite estimate for {listed(culprits)}: either it separates the levels at some "
