@@ -46,11 +46,15 @@ def test_the_target_keeps_curves_in_order_and_the_prior_flat(nonparallel):
     likelihood = model.run().maximum.likelihood
     target = Target(likelihood, np.zeros((1, likelihood.model.size)))
     points = target.start() + np.random.default_rng(2).normal(0, 0.25, (20, target.size))
-    bounds = model.bounds(likelihood.units.natural(target.parameters(points)), model.data)
+
+    def parameters(points):
+        return target.unpack(points)[0]
+
+    bounds = model.bounds(likelihood.units.natural(parameters(points)), model.data)
     assert (np.diff(bounds, axis=-1) > 0).all()
 
-    log_jacobians = [np.linalg.slogdet(slopes(target.parameters, point, 1e-6))[1] for point in points]
-    log_priors = target.log_densities(points) - likelihood.values(target.parameters(points))
+    log_jacobians = [np.linalg.slogdet(slopes(parameters, point, 1e-6))[1] for point in points]
+    log_priors = target.log_densities(points) - likelihood.values(parameters(points))
     assert np.ptp(log_priors - log_jacobians) < 1e-5
     assert_allclose(
         target.log_densities_and_gradients(points)[1][0], slopes(target.log_densities, points[0], 1e-6), atol=1e-4

@@ -18,7 +18,7 @@ class IndependenceChains:
         self._target = target
         self._proposal = proposal
         self._rng = rng
-        self._states = np.tile(target.parameters(proposal.centre), (chains, 1))
+        self._states = np.tile(target.unpack(proposal.centre[None])[0], (chains, 1))
         self._log_weights = np.full(chains, -np.inf)
         self.advance(_WARMUP)
 

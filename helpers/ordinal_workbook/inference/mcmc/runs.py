@@ -37,7 +37,8 @@ def runs(target: Target, chains: int, draws: int, rng: Generator) -> Iterator[Fl
     hamiltonian = HamiltonianChains(target, modes, chains * _RELAY, rng)
     for thinning in _HAMILTONIAN_THINNINGS:
         legs = _run(hamiltonian, -(-draws // _RELAY), thinning, _MIN_BATCH_STEPS)
-        yield target.parameters(legs).reshape(chains, -1, target.size)[:, :draws]
+        parameters, _ = target.unpack(legs.reshape(-1, target.size))
+        yield parameters.reshape(chains, -1, target.size)[:, :draws]
 
 
 def _modes(target: Target) -> list[StudentT]:

@@ -1,46 +1,54 @@
-"""The posterior with the latent responses integrated out, in coordinates chosen to make it nearly normal."""
+"""The posterior with the latent responses integrated out, in coordinates where the cuts cannot fall out of order.
+
+Ordered cuts become one middle cut and the gaps between neighbours. A gap is size³: its posterior is close to a gamma
+distribution, whose cube root is close to normal even for a level seen once (Wilson and Hilferty 1931).
+
+With nonparallel terms z, a gap is size³ × (1 + tilt·z). That is positive at every observed row while the tilt's reach,
+the greatest -tilt·z, is under 1. So the sampler moves a free tilt, which is shrunk until its reach r becomes erf(r).
+"""
 
 import numpy as np
+from scipy import special
 
-from ...arrays import Floats
+from ...arrays import Floats, cache_sized
 from ...models.likelihood import Derivatives, Likelihood
 from ...models.rows import distinct
 from ...threads import side_by_side
-from .gaps import Gaps, TiltedGaps, whitened
 
 # Scoring is shared among threads in pieces of at least so many terms. The pieces do not depend on how many threads
 # there are, so neither do the draws.
 _MIN_PIECE_TERMS = 200_000
 _MAX_PIECES = 4
+# The gaps' derivatives come from differences. They only steer the proposals, so their error cannot bias the draws.
+_NUDGE = 1e-7
 
 
 class Target:
-    """Ordered cuts become one middle cut and the `Gaps` between neighbours. Other parameters stay as they are.
-
-    Where slopes differ by cut, the prior rules out cumulative curves that cross at any observed row.
-    """
+    """A point holds the likelihood's parameters, but with a tilt and a size at each row of `_gap_positions`."""
 
     def __init__(self, likelihood: Likelihood, prior: Floats) -> None:
         """`prior` is a matrix from `models.priors`."""
-        model = likelihood.model
+        model, data, totals = likelihood.model, likelihood.data, likelihood.level_totals
         self.likelihood = likelihood
         self.size = model.size
         self._prior = prior
         self._precision = prior.T @ prior
         self._gap_positions = np.empty((0, 1), dtype=np.int64)
-        self._corners: Floats = np.empty((0, 1))
+        self._z: Floats = np.empty((0, 1))
         self._to_gaps = np.eye(model.size)
         if model.family == "cumulative" and model.cuts > 1:
-            data, totals = likelihood.data, likelihood.level_totals
             varying = np.append(model.by_cut, True)
             _, examples = distinct(data.x[model.by_cut], len(data.y))
-            rows = likelihood.units.rows(data.x[:, examples], data.x_scale[:, examples])
-            matrix, self._corners = whitened(rows.design[varying])
+            design = likelihood.units.rows(data.x[:, examples], data.x_scale[:, examples]).design[varying]
+            # This makes z round. Factoring with the constant first leaves that as it is, and centres the rest.
+            root = np.linalg.cholesky((design @ design.T / len(examples))[::-1, ::-1])[::-1, ::-1]
+            self._z = np.linalg.solve(root, design)[:-1]
             positions = model.positions[:, varying]
             middle = np.argmin(np.abs(np.cumsum(totals)[:-1] - totals.sum() / 2))
             self._gap_positions = np.delete(positions, middle, axis=0)
-            self._to_gaps[self._gap_positions] = np.linalg.inv(matrix.T) @ np.diff(self._to_gaps[positions], axis=0)
+            self._to_gaps[self._gap_positions] = root.T @ np.diff(self._to_gaps[positions], axis=0)
         self._from_gaps = np.linalg.inv(self._to_gaps)
+        self._jacobian_power = 3 * len(self._z) + 2
 
     def start(self) -> Floats:
         point = self._to_gaps @ self.likelihood.start()
@@ -48,15 +56,11 @@ class Target:
         point[sizes] = np.cbrt(point[sizes])
         return point
 
-    def parameters(self, points: Floats) -> Floats:
-        """Points in these coordinates as the likelihood's parameter vectors."""
-        return self._unpack(points)[0]
-
     def log_densities(self, points: Floats) -> Floats:
         return self.score(points)[1]
 
     def score(self, points: Floats) -> tuple[Floats, Floats]:
-        """The points' `parameters`, and their `log_densities`."""
+        """The points as the likelihood's parameter vectors, and their `log_densities`."""
         pieces = min(len(points) * self.likelihood.distinct_rows // _MIN_PIECE_TERMS, len(points), _MAX_PIECES)
         if pieces < 2:
             return self._score(points)
@@ -66,42 +70,62 @@ class Target:
 
     @np.errstate(all="ignore")
     def _score(self, points: Floats) -> tuple[Floats, Floats]:
-        parameters, gaps = self._unpack(points)
-        return parameters, np.fmax(self.likelihood.values(parameters) + self._log_prior(parameters, gaps), -np.inf)
+        parameters, log_priors = self.unpack(points)
+        return parameters, np.fmax(self.likelihood.values(parameters) + log_priors, -np.inf)
 
     @np.errstate(all="ignore")
     def log_densities_and_gradients(self, points: Floats) -> tuple[Floats, Floats]:
-        parameters, gaps = self._unpack(points)
+        parameters, log_priors = self.unpack(points)
         values, gradients = self.likelihood.values_and_gradients(parameters)
-        return values + self._log_prior(parameters, gaps), self._gradients(gradients, parameters, gaps)
+        jacobians, of_log_jacobians = self._gap_derivatives(points)
+        gradients = self._chain_rule(gradients - parameters @ self._precision, jacobians)
+        gradients[:, self._gap_positions] += of_log_jacobians
+        return values + log_priors, gradients
 
     @np.errstate(all="ignore")
     def derivatives(self, point: Floats) -> Derivatives:
         """The information is for finding the mode and a first guess at the shape, so it need not be exact."""
-        parameters, gaps = self._unpack(point)
+        (parameters,), (log_prior,) = self.unpack(point[None])
         value, gradient, information = self.likelihood.derivatives(parameters)
-        jacobian = self._chain_rule(np.eye(self.size), gaps)
+        jacobians, (of_log_jacobians,) = self._gap_derivatives(point[None])
+        jacobian = self._chain_rule(np.eye(self.size), jacobians)
+        gradient = (gradient - parameters @ self._precision) @ jacobian
+        gradient[self._gap_positions] += of_log_jacobians
         information = jacobian.T @ (information + self._precision) @ jacobian
-        information[self._gap_positions, self._gap_positions] += gaps.curvature()
-        value += float(self._log_prior(parameters, gaps))
-        return Derivatives(value, self._gradients(gradient, parameters, gaps), information)
+        tilts, sizes = self._gap_positions[:, :-1], self._gap_positions[:, -1]
+        information[tilts, tilts] += 2 + of_log_jacobians[:, :-1] ** 2
+        information[sizes, sizes] += 3 * self._jacobian_power / point[sizes] ** 2
+        return Derivatives(value + log_prior, gradient, information)
 
-    def _unpack(self, points: Floats) -> tuple[Floats, Gaps]:
-        own = points[..., self._gap_positions]
-        gaps = TiltedGaps(own, self._corners) if len(self._corners) else Gaps(own)
+    def unpack(self, points: Floats) -> tuple[Floats, Floats]:
+        """The points as the likelihood's parameter vectors, and their log prior densities in these coordinates."""
         linear = points.copy(order="K")
-        linear[..., self._gap_positions] = gaps.coefficients()
-        return linear @ self._from_gaps.T, gaps
+        linear[:, self._gap_positions], log_jacobians = self._gaps(points[:, self._gap_positions])
+        parameters = linear @ self._from_gaps.T
+        return parameters, log_jacobians.sum(axis=(1, 2)) - ((self._prior @ parameters.T) ** 2).sum(axis=0) / 2
 
-    def _log_prior(self, parameters: Floats, gaps: Gaps) -> Floats:
-        return gaps.log_jacobian() - ((self._prior @ parameters.T) ** 2).sum(axis=0) / 2
+    def _gaps(self, coordinates: Floats) -> tuple[Floats, Floats]:
+        """What multiplies (z, 1) to give each gap, and the log Jacobian that keeps the prior flat in that."""
+        tilts, sizes = coordinates[..., :-1], coordinates[..., -1:]
+        widths, log_jacobians = sizes**3, self._jacobian_power * np.log(sizes)
+        if not len(self._z):
+            return widths, log_jacobians
+        flat = tilts.reshape(-1, len(self._z))
+        lowest = [(flat[part] @ self._z).min(axis=1) for part in cache_sized(len(flat), self._z.shape[1])]
+        reach = np.maximum(-np.concatenate(lowest), 1e-6).reshape(sizes.shape)
+        shrink = special.erf(reach) / reach
+        log_jacobians += (len(self._z) - 1) * np.log(shrink) - reach**2
+        return np.concatenate([widths * shrink * tilts, widths], axis=-1), log_jacobians
 
-    def _gradients(self, of_likelihood: Floats, parameters: Floats, gaps: Gaps) -> Floats:
-        gradients = self._chain_rule(of_likelihood - parameters @ self._precision, gaps)
-        gradients[..., self._gap_positions] += gaps.log_jacobian_gradient()
-        return gradients
+    def _gap_derivatives(self, points: Floats) -> tuple[Floats, Floats]:
+        """The derivatives of both results of `_gaps`, with the axes point, gap and coordinate first."""
+        count = self._gap_positions.shape[1]
+        nudged = points[:, self._gap_positions][:, :, None] + _NUDGE * np.eye(count + 1, count)
+        values = np.concatenate(self._gaps(nudged), axis=-1)
+        derivatives = (values[:, :, :-1] - values[:, :, -1:]) / _NUDGE
+        return derivatives[..., :-1], derivatives[..., -1]
 
-    def _chain_rule(self, in_parameters: Floats, gaps: Gaps) -> Floats:
+    def _chain_rule(self, in_parameters: Floats, jacobians: Floats) -> Floats:
         gradients = in_parameters @ self._from_gaps
-        gradients[..., self._gap_positions] = gaps.chain_rule(gradients[..., self._gap_positions])
+        gradients[:, self._gap_positions] = (jacobians @ gradients[:, self._gap_positions, None])[..., 0]
         return gradients
