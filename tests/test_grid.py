@@ -54,5 +54,5 @@ def test_a_large_sample_gives_the_maximum_likelihood_fit(doses):
 
 @pytest.mark.parametrize(("x", "y"), [([0, 1, 2], [0, 0, 2]), ([0, 1, 2], [1, 2, 3]), ([0, np.nan, 2], [0, 1, 2])])
 def test_data_with_no_posterior_are_refused(x, y):
-    with pytest.raises(ow.DataError, match="every level"):
+    with pytest.raises(ow.DataError, match="every level|finite numbers"):
         exact_posterior(x, y)

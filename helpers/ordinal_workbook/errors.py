@@ -1,8 +1,9 @@
-"""The one error that bad input raises, warnings, and the wording that messages share."""
+"""The one error that bad input raises, warnings, and the checks and wording that messages share."""
 
 import inspect
 import warnings
 from collections.abc import Iterable
+from numbers import Integral, Real
 
 
 class DataError(ValueError):
@@ -38,3 +39,18 @@ def listed(values: Iterable[object], most: int = 8) -> str:
 def full_type_name(value: object) -> str:
     """With its library, since another library's DataFrame has the same name as pandas'."""
     return f"{type(value).__module__.partition('.')[0]}.{type(value).__name__}".removeprefix("builtins.")
+
+
+def require_choice(name: str, value: object, choices: Iterable[object]) -> None:
+    if value not in list(choices):
+        raise DataError(f"Unknown {name} {value!r}. Choose one of {listed(choices)}.")
+
+
+def require_whole(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise DataError(f"`{name}` must be a whole number, {least} or more, not {value!r}.")
+
+
+def require_proportion(name: str, value: object) -> None:
+    if not isinstance(value, Real) or not 0 < float(value) < 1:
+        raise DataError(f"{name} must lie between 0 and 1, not {value!r}. Write 5% as 0.05 and 95% as 0.95.")

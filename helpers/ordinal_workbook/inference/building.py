@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import DataError, listed
+from ..errors import DataError, listed, require_choice
 from ..models.likelihood import Likelihood
 from ..models.links import LINKS
 from ..models.model import FAMILIES, Model
@@ -22,9 +22,8 @@ _REMEDY = "Leave it out; or, for an interaction, merge groups until every combin
 
 
 def build_model(data: ModelFrame, link: str, family: str, nonparallel: Iterable[str] | str | None) -> Model:
-    for option, value, known in (("link", link, list(LINKS)), ("family", family, FAMILIES)):
-        if value not in known:
-            raise DataError(f"Unknown {option} {value!r}. Choose one of {listed(known)}.")
+    require_choice("link", link, LINKS)
+    require_choice("family", family, FAMILIES)
     is_list = isinstance(nonparallel, Iterable) and not isinstance(nonparallel, str)
     texts: list[Any] = [] if nonparallel is None else list(nonparallel) if is_list else [nonparallel]
     if not all(isinstance(text, str) for text in texts):

@@ -30,8 +30,8 @@ class Displayed(ABC):
     def _repr_html_(self) -> str:
         return self.as_html()
 
-    def as_html(self, notes: bool = True) -> str:
-        headline, *rest = (block for block in self.blocks() if notes or not str(block).startswith("Note:"))
+    def as_html(self) -> str:
+        headline, *rest = self.blocks()
         body = "".join(
             f'<p style="margin:0.4em 0">{html.escape(block)}</p>'
             if isinstance(block, str)

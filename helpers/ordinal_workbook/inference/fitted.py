@@ -8,15 +8,15 @@ import pandas as pd
 from scipy import special
 
 from ..arrays import Floats
-from ..errors import DataError, listed
+from ..errors import DataError, listed, require_proportion
 from ..threads import one_thread
 from . import wording
 from .display import Block
-from .intervals import profile_limits
 from .jackknife import Jackknife
 from .optimize.maximum import Maximum
 from .optimize.newton import inverse_root
-from .result import Result, require_proportion
+from .optimize.profile import profile_limits
+from .result import Result
 from .wald import Wald
 
 # Slopes are measured in the spread at scale terms of zero. With a larger error in its log, their sizes are vague.
@@ -44,6 +44,7 @@ class Fit(Result):
         self.aic = 2 * self.model.size - 2 * self.loglik
         self.clustered = self.data.cluster is not None
         self._root = inverse_root(optimum.information)
+        self._inverse_of_root = self._root.T @ optimum.information
         self.ordinary = self.wald = Wald(self._root @ self._root.T)
         if self.clustered:
             contributions = partial(likelihood.contributions, self.point)
@@ -133,15 +134,18 @@ class Fit(Result):
             raise DataError(f"The fit has no coefficient or term {listed(unknown)}. It has {listed(known, 30)}.")
         return list(dict.fromkeys(position for term in terms for position in known[term]))
 
-    @np.errstate(all="ignore")
     def interval(self, function: Callable[[Floats], Floats], confidence: float) -> Floats:
-        """The delta method, with derivatives by forward differences."""
-        values = function(np.vstack([self.point, self.point + _NUDGE * self._root.T]))
-        estimate = values[0]
-        slopes = np.nan_to_num((values[1:] - estimate) / _NUDGE, posinf=0, neginf=0)
-        gradients = slopes.T @ (self._root.T @ self.information)  # that product is the inverse of the root
+        """By the delta method."""
+        estimates, gradients = self.linearize(function, self.point)
         margins = self.wald.errors(gradients).margins(confidence)
-        return np.array([estimate, estimate - margins, estimate + margins])
+        return np.array([estimates, estimates - margins, estimates + margins])
+
+    @np.errstate(all="ignore")
+    def linearize(self, function: Callable[[Floats], Floats], point: Floats) -> tuple[Floats, Floats]:
+        """A function's row of values at a point and, by forward differences, a row for each one's gradient."""
+        values = function(np.vstack([point, point + _NUDGE * self._root.T]))
+        slopes = np.nan_to_num((values[1:] - values[0]) / _NUDGE, posinf=0, neginf=0)
+        return values[0], slopes.T @ self._inverse_of_root
 
     def blocks(self) -> list[Block]:
         return wording.fit_blocks(self)

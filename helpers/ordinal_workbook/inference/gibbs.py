@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints
-from ..errors import DataError, listed
+from ..errors import DataError, require_whole
 from ..models.priors import PRIOR_VARIANCE
 from ..models.units import Standardizer, Units
 from ..samplers import textbook
+from ..samplers.grid import checked_rows
 from ..tables.model_frame import model_frame
 from ..threads import one_thread
 from .building import build_model
@@ -43,10 +43,9 @@ def gibbs(
     Example:
         ow.gibbs(x, y, draws=20_000, seed=1).summary()
     """
-    x, y = _checked(x, y)
-    if not isinstance(warmup, int | np.integer) or warmup < 0:
-        raise DataError(f"`warmup` must be a whole number, 0 or more, not {warmup!r}.")
-    require_run_size(draws, chains, parameters=3)
+    x, y = checked_rows(x, y)
+    require_whole("warmup", warmup, least=0)
+    require_whole("draws", draws, least=1)
     require_run_size(warmup + draws, chains, parameters=3)
     rng = generator(seed)
     starts = rng.uniform([0, -1.5, 0.5], [0, -0.5, 1.5], (chains, 3))
@@ -68,7 +67,7 @@ def as_posterior(draws: ArrayLike, x: ArrayLike, y: ArrayLike, levels: Sequence[
     Example:
         as_posterior(chains[:, 1000:], x, y, ["Nonlive", "Malformation", "Normal"]).summary()
     """
-    x, y = _checked(x, y)
+    x, y = checked_rows(x, y)
     points = np.asarray(draws, dtype=float)
     if points.shape[2:] != (3,):
         raise DataError(f"The draws must be shaped (chain, draw, 3), not {points.shape}. Write one chain as [draws].")
@@ -76,16 +75,3 @@ def as_posterior(draws: ArrayLike, x: ArrayLike, y: ArrayLike, levels: Sequence[
     model = build_model(data, "probit", "cumulative", nonparallel=None)
     units = Units(model, Standardizer(np.zeros(1), np.ones(1)), Standardizer(np.zeros(0), np.ones(0)))
     return Posterior(data, units, points, f"N(0, variance {PRIOR_VARIANCE:g}) on beta", ["beta", "t1", "t2"])
-
-
-def _checked(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
-    x, y = np.asarray(x), np.asarray(y)
-    if x.ndim != 1 or x.shape != y.shape:
-        raise DataError(f"x and y need one value for each row, but their shapes are {x.shape} and {y.shape}.")
-    if x.dtype.kind not in "biuf" or not np.isfinite(x).all():
-        raise DataError("x must hold finite numbers. Remove the rows where it is missing, infinite or text.")
-    if not np.isin(y, [0, 1, 2]).all():
-        raise DataError(f"y must be coded 0, 1, 2, but it holds {listed(pd.unique(y))}. For other codes use ow.sample.")
-    if empty := [level for level in range(3) if level not in y]:
-        raise DataError(f"No row has y = {listed(empty)}. Each cutpoint needs rows on both sides; use ow.sample.")
-    return x.astype(float), y.astype(np.int64)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..errors import DataError
+from ..errors import DataError, require_whole
 from ..models.units import Units
 from ..samplers.diagnostics import MAX_R_HAT, MIN_ESS, Diagnostics, diagnose
 from ..tables.limits import MAX_KEPT_NUMBERS
@@ -75,9 +75,8 @@ class Posterior(Result):
 
 
 def require_run_size(draws: int, chains: int, parameters: int) -> None:
-    for name, value in (("draws", draws), ("chains", chains)):
-        if not isinstance(value, int | np.integer) or value < 1:
-            raise DataError(f"`{name}` must be a whole number, 1 or more, not {value!r}.")
+    require_whole("draws", draws, least=1)
+    require_whole("chains", chains, least=1)
     if int(draws) * int(chains) * parameters > MAX_KEPT_NUMBERS:
         raise DataError(f"Chains × draws × parameters may not exceed {MAX_KEPT_NUMBERS:,}. Ask for fewer.")
 

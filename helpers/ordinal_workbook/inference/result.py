@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import special
 
 from ..arrays import Floats, cache_sized
-from ..errors import DataError, full_type_name, listed, warn
+from ..errors import DataError, full_type_name, listed, require_choice, require_proportion, warn
 from ..models.model import Rows
 from ..models.rows import distinct
 from ..models.units import Units
@@ -68,7 +68,7 @@ class Result(Displayed):
         Example:
             fit.predict({"treat": [0, 1], "age": 50}, kind="at_least")
         """
-        require_kind(kind)
+        require_choice("kind", kind, KINDS)
 
         def means(rows: Rows) -> Floats:
             return self.probabilities(self.points, rows, kind).mean(axis=1)[None]
@@ -90,7 +90,7 @@ class Result(Displayed):
             lower, upper = fit.bands({"treat": [0, 1], "age": 50}, kind="at_least")
         """
         require_proportion("confidence", confidence)
-        require_kind(kind)
+        require_choice("kind", kind, KINDS)
 
         def limits(rows: Rows) -> Floats:
             """They are found as log odds, which keeps them between 0 and 1."""
@@ -174,16 +174,6 @@ class Result(Displayed):
     def _split(self, values: Floats) -> tuple[pd.Series, pd.Series]:
         labelled = pd.Series(values, self.estimates.index)
         return labelled.iloc[: self.model.coefficients], labelled.iloc[self.model.cutpoints]
-
-
-def require_proportion(name: str, value: float) -> None:
-    if not isinstance(value, float | np.floating) or not 0 < value < 1:
-        raise DataError(f"{name} must lie between 0 and 1, not {value!r}. Write 5% as 0.05 and 95% as 0.95.")
-
-
-def require_kind(kind: str) -> None:
-    if kind not in KINDS:
-        raise DataError(f"Unknown kind {kind!r}. Choose one of {listed(KINDS)}.")
 
 
 def require_result(result: object, function: str) -> None:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from ..arrays import Floats, Ints
-from ..errors import DataError
+from ..errors import DataError, listed
 from ..models.priors import PRIOR_VARIANCE
 
 # Standard deviations each way from the mean. Even a skewed posterior has next to nothing beyond.
@@ -75,11 +75,20 @@ def exact_posterior(x: ArrayLike, y: ArrayLike, steps: int = 41) -> Grid:
 
 def tabulate(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
     """The distinct doses, and the count of each level at each of them."""
-    x, y = np.asarray(x, dtype=float), np.asarray(y)
-    if x.shape != y.shape or not np.isfinite(x).all() or set(np.unique(y)) != {0, 1, 2}:
-        raise DataError("The grid needs a finite x and a y of 0, 1 or 2 for each row, with some rows at every level.")
+    x, y = checked_rows(x, y)
     doses, groups = np.unique(x, return_inverse=True)
     return doses, np.column_stack([np.bincount(groups[y == level], minlength=len(doses)) for level in range(3)])
+
+
+def checked_rows(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
+    x, y = np.asarray(x), np.asarray(y)
+    if x.ndim != 1 or x.shape != y.shape:
+        raise DataError(f"x and y need one value for each row, but their shapes are {x.shape} and {y.shape}.")
+    if x.dtype.kind not in "biuf" or not np.isfinite(x).all():
+        raise DataError("x must hold finite numbers. Remove the rows where it is missing, infinite or text.")
+    if (codes := set(y.tolist())) != {0, 1, 2}:
+        raise DataError(f"y holds {listed(codes)}, but needs rows at every level, coded 0, 1, 2. Or use ow.sample.")
+    return x.astype(float), y.astype(np.int64)
 
 
 def _locate(doses: Floats, counts: Ints) -> tuple[Floats, Floats]:

@@ -8,20 +8,18 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...errors import DataError, warn
+from ...errors import DataError, require_proportion, warn
 from ...models.model import Rows
 from ...threads import one_thread
 from ..display import Block, Displayed, figures
 from ..fitted import Fit, require_fit
 from ..optimize.profile import ConfidenceRegion
-from ..result import require_proportion
 from .dose_axis import AS_GOOD_AS_ZERO, DoseAxis
 from .risk import Risk
 
 _CONFIDENCE = 0.95  # one-sided, as regulators ask
 _MAX_TURNS = 50
 _ROUNDING = 1e-9
-_NUDGE = 1e-3  # in conditional standard errors
 
 
 @one_thread()
@@ -82,9 +80,9 @@ class BenchmarkDose(Displayed):
         self.dose = self._dose_under(fit.point)
         axis.require_ordered_up_to(axis.highest_tested if self.dose is None else self.dose)
         _, gradient = self._extra_and_gradient(axis.rows(np.array([self._nearest(fit.point)])), fit.point)
-        errors = fit.wald.errors(gradient.T)
+        errors = fit.wald.errors(gradient)
         if fit.clustered:
-            self.design_effect = max(1.0, (errors.se / fit.ordinary.errors(gradient.T).se).item() ** 2)
+            self.design_effect = max(1.0, (errors.se / fit.ordinary.errors(gradient).se).item() ** 2)
         drop = errors.critical_values(_CONFIDENCE).item() ** 2 / 2 * self.design_effect
         self.lower = 0.0 if self.dose == 0 else self._lower_limit(drop)
         self._falls = self.dose is None and self._extra(fit.points, axis.ends)[0, 1] < -_ROUNDING
@@ -132,7 +130,7 @@ class BenchmarkDose(Displayed):
     def _promising_doses(self, drop: float) -> list[float]:
         """Risk may rise and fall, so start where the delta method's upper limit first nears the target, and last."""
         extra, gradients = self._extra_and_gradient(self._axis.grid_rows, self._fit.point)
-        upper = extra + np.sqrt(2 * drop) * self._fit.ordinary.errors(gradients.T).se
+        upper = extra + np.sqrt(2 * drop) * self._fit.ordinary.errors(gradients).se
         return [self._first_to_reach(upper), self._axis.highest_tested]
 
     def _extra(self, points: Floats, rows: Rows) -> Floats:
@@ -140,15 +138,11 @@ class BenchmarkDose(Displayed):
         return (self._risk(points, rows) - background) / np.maximum(1 - background, _ROUNDING)
 
     def _extra_and_gradient(self, rows: Rows, point: Floats) -> tuple[Floats, Floats]:
-        """The extra risk at each dose, and by central differences its gradient, shaped (parameter, dose)."""
-        nudges = _NUDGE / np.sqrt(np.diag(self._fit.information))
-        extra = self._extra(np.vstack([point, point + np.diag(nudges), point - np.diag(nudges)]), rows)
-        above, below = np.split(extra[1:], 2)
-        return extra[0], (above - below) / (2 * nudges[:, None])
+        return self._fit.linearize(partial(self._extra, rows=rows), point)
 
     def _objective(self, row: Rows, points: Floats, _: Ints) -> tuple[Floats, Floats]:
         values, gradients = zip(*(self._extra_and_gradient(row, point) for point in points), strict=True)
-        return np.concatenate(values), np.hstack(gradients).T
+        return np.concatenate(values), np.vstack(gradients)
 
     def _dose_under(self, point: Floats) -> float | None:
         return self._axis.first_crossing(lambda rows: self._extra(point[None], rows)[0] - self.extra_risk)

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Floats, cache_sized
-from ...errors import DataError, listed
+from ...errors import DataError, listed, require_choice, require_proportion
 from ...models.rows import distinct
 from ...threads import one_thread
-from ..result import Result, require_kind, require_proportion, require_result
+from ..result import KINDS, Result, require_result
 
 
 @one_thread()
@@ -34,7 +34,7 @@ def risk_difference(
         ow.risk_difference(fit, "treat", 0, 1, kind="at_least")
     """
     require_result(result, "risk_difference")
-    require_kind(kind)
+    require_choice("kind", kind, KINDS)
     require_proportion("confidence", confidence)
     predictors = result.data.predictors
     if predictor not in list(predictors):

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...errors import DataError, listed
+from ...errors import DataError, listed, require_proportion
 from ...models.model import Rows
 from ...threads import one_thread
 from ..display import Block, Displayed, figures
 from ..posterior import Posterior
-from ..result import Result, require_proportion, require_result
+from ..result import Result, require_result
 from .dose_axis import DoseAxis
 from .risk import Risk
 

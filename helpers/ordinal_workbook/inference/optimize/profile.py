@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from scipy import special
 
 from ...arrays import Bools, Floats, Ints
 from ...errors import DataError
@@ -22,6 +23,21 @@ _BARRIER_WEIGHTS = 2 * 6.0 ** np.arange(7)
 # Two searches agree if they differ by less than this share of the distance from the estimate.
 _AGREEMENT = 0.01
 _UNSOUND = "The data say too little about the scale terms for likelihood limits: {}. Leave out a scale term."
+
+
+def profile_limits(maximum: Maximum, positions: Ints, confidence: float) -> Floats:
+    """Some coefficients' least and greatest values in the region, in the user's units, shaped (position, 2)."""
+    signs = np.tile([-1, 1], len(positions))
+    positions = positions.repeat(2)
+    units = maximum.likelihood.units
+
+    def signed_coefficient(points: Floats, numbers: Ints) -> tuple[Floats, Floats]:
+        values, gradients = units.parameter(points, positions[numbers])
+        return signs[numbers] * values, signs[numbers, None] * gradients
+
+    region = ConfidenceRegion(maximum, drop=special.chdtri(1, 1 - confidence) / 2)
+    limits, _ = units.parameter(region.argmax(signed_coefficient, len(positions)), positions)
+    return limits.reshape(-1, 2)
 
 
 class ConfidenceRegion:
