@@ -310,6 +310,20 @@ def test_a_doubtful_file_offers_its_remedy_as_a_button(user, content, remedy):
     assert user.form.analysis.source.read()[0].frame.iloc[0, 0] == 1500
 
 
+def test_reading_options_are_typed_as_their_hints_show(user):
+    user.paste("a note\nsite dose\nx mg\n01 2,5\n02 -99\n03 4\nend end\n")
+    user.tick("Show reading options")
+    user["Separator"] = " "
+    user["Header row"] = "two"
+    assert "'two' is not a row number" in user.page
+    typed = {"Header row": "2", "Skip rows": "3; 7", "Text columns": "site", "Decimal mark": ","}
+    for label, text in (typed | {"Missing values": "dose: -99"}).items():
+        user[label] = f" {text} "
+        assert user[label].value == text
+    table, _ = user.form.analysis.source.read()
+    assert table.frame.dropna().to_numpy().tolist() == [["01", 2.5], ["03", 4]]
+
+
 def test_a_sheet_is_asked_for(user):
     book = io.BytesIO()
     with pd.ExcelWriter(book) as writer:

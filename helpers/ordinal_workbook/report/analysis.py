@@ -16,8 +16,6 @@ from .names import plain
 from .preparation import MAX_LEVELS, is_row_total
 from .source import Source, from_example
 
-LEADING_NUMBER = re.compile(r"-?\d+")
-
 
 @dataclass(frozen=True)
 class Analysis:
@@ -99,7 +97,8 @@ class Analysis:
         outcome = wanted.outcome if wanted.outcome in frame else None
         count = None if count == outcome else count
         levels = _ordered(values_of(frame[outcome]), wanted.levels) if outcome else []
-        left_out, merged = among(wanted.left_out, levels), among(wanted.merged, levels)
+        left_out = among(wanted.left_out, levels)
+        merged = among(wanted.merged, levels)
         return replace(wanted, outcome=outcome, count=count, levels=levels, left_out=left_out, merged=merged)
 
 
@@ -118,7 +117,8 @@ def order_in_doubt(levels: Sequence[Label]) -> str | None:
         return None
     if any(isinstance(level, str) for level in levels):
         return "Words have no order of their own. Arrange the levels in part 2, lowest first."
-    if len(set(np.diff(np.array(levels, dtype=float)).round(9))) > 1:
+    gaps = np.diff(np.array(levels, dtype=float)).round(9)  # so that steps of 0.1 are equal
+    if len(set(gaps)) > 1:
         return "The levels are unevenly spaced. If one is a code, such as 9 for “don't know”, leave it out in part 2."
     return None
 
@@ -126,6 +126,7 @@ def order_in_doubt(levels: Sequence[Label]) -> str | None:
 def values_of(outcome: pd.Series) -> list[Any]:
     """In order of appearance, with "mild" and "Mild" as the commoner of them."""
     counts = outcome.value_counts(sort=False)
+    # The commonest spelling comes last, and so replaces the others.
     commonest = {label_key(value): plain(value) for value in counts.sort_values(kind="stable").index}
     return list(dict.fromkeys(commonest[label_key(value)] for value in counts.index))
 
@@ -134,8 +135,14 @@ def _ordered(found: list[Any], order: Sequence[Label]) -> list[Any]:
     """Numbers take their own place, unless the user has put them out of order."""
     known = among(order, found)
     if not any(isinstance(value, str) for value in found):
-        for descending in (False, True):
-            if known == sorted(known, reverse=descending):
-                return sorted(found, reverse=descending)
-    numbers = {value: int(match[0]) for value in found if (match := LEADING_NUMBER.match(str(value)))}
-    return in_order(sorted(found, key=lambda value: numbers.get(value, np.inf)), order)
+        if known == sorted(known):
+            return sorted(found)
+        if known == sorted(known, reverse=True):
+            return sorted(found, reverse=True)
+    return in_order(sorted(found, key=_leading_number), order)
+
+
+def _leading_number(label: Label) -> float:
+    """The 2 of "2 = moderate". A label with none sorts last."""
+    match = re.match(r"-?\d+", str(label))
+    return int(match[0]) if match else np.inf

@@ -16,6 +16,12 @@ _STAGES = (
     "If the levels are stages, as survival comes before malformation, set “Model” to continuation ratios, with a slope "
     "for each cut. The stages start at the end that part 2 calls harmful."
 )
+_CURVE = (
+    "If the effect of {} may not be a straight line, tick “Take the log” or, for a few coded values, “Treat as groups”."
+)
+_LINK = "Try another “Link”. The cloglog and loglog links treat the two ends of the scale differently."
+_CLUSTERS = "Name any clusters, such as litters. They can make a sound model fail."
+_INTERACTION = "One predictor's effect may depend on another. Analyse each group's rows apart, and compare the effects."
 
 
 def goodness_section(model: Model, fit: Fit) -> Section:
@@ -46,17 +52,15 @@ def _remedies(model: Model) -> list[str]:
     """The changes that have not been made yet."""
     choices = model.choices
     curved = [each.name for each in model.predictors if len(each.totals) > 2 and not (each.has_groups or each.log)]
-    remedies = {
-        f"If the effect of {listed(curved)} may not be a straight line, tick “Take the log” or, for a few coded "
-        "values, “Treat as groups”.": curved,
-        "Try another “Link”. The cloglog and loglog links treat the two ends of the scale differently.": True,
-        "Name any clusters, such as litters. They can make a sound model fail.": not model.prepared.cluster,
-        "One predictor's effect may depend on another. Analyse each group's rows apart, and compare the effects.": (
-            len(choices.predictors) > 1
-        ),
-    }
-    relaxations = _relaxations(choices) if len(model.levels) > 2 else []
-    return relaxations + [remedy for remedy, applies in remedies.items() if applies]
+    remedies = _relaxations(choices) if len(model.levels) > 2 else []
+    if curved:
+        remedies.append(_CURVE.format(listed(curved)))
+    remedies.append(_LINK)
+    if not model.prepared.cluster:
+        remedies.append(_CLUSTERS)
+    if len(choices.predictors) > 1:
+        remedies.append(_INTERACTION)
+    return remedies
 
 
 def _shared(choices: Choices) -> list[str]:
@@ -65,13 +69,17 @@ def _shared(choices: Choices) -> list[str]:
 
 
 def _relaxations(choices: Choices) -> list[str]:
-    advice = [_BY_CUT, _SPREAD] if _shared(choices) else []
-    return [*advice, _STAGES] if choices.family == "cumulative" else advice
+    advice = []
+    if _shared(choices):
+        advice += [_BY_CUT, _SPREAD]
+    if choices.family == "cumulative":
+        advice.append(_STAGES)
+    return advice
 
 
 def slopes_section(model: Model, fit: Fit) -> Section:
-    section, choices = Section("Is one slope enough? The proportional-odds check"), model.choices
-    shared = _shared(choices)
+    section = Section("Is one slope enough? The proportional-odds check")
+    shared = _shared(model.choices)
     if not shared or len(fit.cutpoints) < 2:
         section.parts.append(paragraph("There is nothing to check: no effect is forced to be equal at two cuts."))
         return section
@@ -87,7 +95,7 @@ def slopes_section(model: Model, fit: Fit) -> Section:
     elif p_value < SIGNIFICANCE:
         section.has_failed = True
         advice = "The slopes differ. Relax the model, and see whether the probabilities move enough to matter."
-        section.parts.append(next_step(advice, _relaxations(choices)))
+        section.parts.append(next_step(advice, _relaxations(model.choices)))
     else:
         section.parts.append(next_step("Keep the shared slopes. The data show no clear sign that they differ."))
     return section

@@ -114,7 +114,10 @@ class Choices:
 
 
 def _name_of(run: list[Label]) -> Label:
-    return run[0] if len(run) == 1 else f"{run[0]} {'or' if len(run) == 2 else 'to'} {run[-1]}"
+    if len(run) == 1:
+        return run[0]
+    joiner = "or" if len(run) == 2 else "to"
+    return f"{run[0]} {joiner} {run[-1]}"
 
 
 def among(wanted: Sequence[Any], found: Sequence[Any]) -> list[Any]:

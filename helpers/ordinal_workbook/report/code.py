@@ -9,4 +9,7 @@ def call(function: str, *written: str, **options: Any) -> str:
     """A call with some arguments already `written` as code, and `options` as values."""
     arguments = [*written, *(f"{name}={value!r}" for name, value in options.items())]
     line = f"{function}({', '.join(arguments)})"
-    return line if len(line) <= _WIDTH else "\n    ".join([f"{function}(", *(f"{a}," for a in arguments)]) + "\n)"
+    if len(line) <= _WIDTH:
+        return line
+    lines = [f"{function}(", *(f"    {argument}," for argument in arguments), ")"]
+    return "\n".join(lines)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -27,7 +28,9 @@ def data_section(source: Source, frame: pd.DataFrame, notes: list[Warning], mode
     choices, prepared = model.choices, model.prepared
     counts = {predictor.name: predictor.counts() for predictor in model.predictors}
     counts = counts or {"all rows": model.counts.sum().to_frame("all").T}
-    doubts = [*notes, *_unused_counts(frame, model), *(doubt for each in model.predictors for doubt in _doubts(each))]
+    doubts = [*notes, *_unused_counts(frame, model)]
+    for predictor in model.predictors:
+        doubts += _doubtful_groups(predictor) if predictor.has_groups else _likely_codes(predictor)
     height = 125 + 26 * max(map(len, counts.values()))
     parts = [
         paragraph(f"{figures(model.counts.to_numpy().sum())} observations from {source.name}."),
@@ -65,25 +68,32 @@ def _about_the_rows(source: Source, frame: pd.DataFrame, model: Model) -> Iterat
 
 def _unused_counts(frame: pd.DataFrame, model: Model) -> Iterator[str]:
     choices = model.choices
-    for name in [] if choices.count else frame.select_dtypes("number"):
+    if choices.count:
+        return
+    for name in frame.select_dtypes("number"):
         is_total = not choices.outcome and is_row_total(frame, name, choices.levels)
         if name.casefold() in NAMES_OF_COUNTS and name not in choices.columns and not is_total:
             yield f"The column {name!r} was not used. If it says how many times each row occurred, choose it in part 2."
 
 
-def _doubts(predictor: Predictor) -> Iterator[str]:
-    name, values = predictor.name, predictor.totals.index
-    if predictor.has_groups:
-        if not predictor.has_few_values:
-            yield f"{name!r} has {len(values):,} groups. The plots show the {MAX_VALUES} largest."
-        if len(twins := values[values.map(label_key).duplicated(keep=False)]):  # a fit trusts declared categories
-            yield f"{name!r} has groups that look alike but are kept apart: {listed(twins)}. Correct any typo."
-    elif len(values) > 2 and not predictor.is_dose:
-        widest_gap = max(values[2:-1] - values[1:-2], default=0)
-        for end, neighbour in (values[:2], values[:-3:-1]):
-            if end in USUAL_MISSING_CODES and abs(end - neighbour) > 1.5 * max(widest_gap, 1):
-                advice = f"If it is a code, put “{predictor.column}: {plain(end)}” in “Missing values”."
-                yield f"{name!r} has the value {plain(end)}, which stands apart from the rest. {advice}"
+def _doubtful_groups(predictor: Predictor) -> Iterator[str]:
+    name, groups = predictor.name, predictor.totals.index
+    if not predictor.has_few_values:
+        yield f"{name!r} has {len(groups):,} groups. The plots show the {MAX_VALUES} largest."
+    if len(twins := groups[groups.map(label_key).duplicated(keep=False)]):  # a fit trusts declared categories
+        yield f"{name!r} has groups that look alike but are kept apart: {listed(twins)}. Correct any typo."
+
+
+def _likely_codes(predictor: Predictor) -> Iterator[str]:
+    """A lowest or highest value such as 999, far from its neighbour."""
+    values = predictor.totals.index
+    if len(values) <= 2 or predictor.is_dose:
+        return
+    widest_inner_gap = np.diff(values[1:-1]).max(initial=1)
+    for end, neighbour in [(values[0], values[1]), (values[-1], values[-2])]:
+        if end in USUAL_MISSING_CODES and abs(end - neighbour) > 1.5 * widest_inner_gap:
+            advice = f"If it is a code, put “{predictor.column}: {plain(end)}” in “Missing values”."
+            yield f"{predictor.name!r} has the value {plain(end)}, which stands apart from the rest. {advice}"
 
 
 def _panel(name: str, counts: pd.DataFrame) -> Panel:

@@ -20,7 +20,8 @@ _TRY_CURVES = "Try changing “Link” and “Take the log” too: a dose that m
 
 
 def dose_section(model: Model, result: Fit | Posterior, dose: Predictor) -> Section:
-    section, choices = Section("Doses"), model.choices
+    section = Section("Doses")
+    choices = model.choices
     if not choices.limits:
         section.parts.append(next_step("Give a limit for each harmful level: the most risk that you would accept."))
         return section
@@ -53,7 +54,8 @@ class Doses:
     held: dict[str, Any]
 
     def add(self) -> None:
-        choices, parts = self.model.choices, self.section.parts
+        choices = self.model.choices
+        parts = self.section.parts
         limits: dict[Any, float] = {}
         for level, limit in choices.limits.items():
             risk = self._risk_of(level)
@@ -74,17 +76,19 @@ class Doses:
             self._question_the_harmful_end(span)
 
     def _risk_of(self, level: Any) -> Any:
-        """The level, or a tuple of it and all that are worse."""
+        """The level or, with a harmful end, a tuple of those seen in the data that are as bad or worse."""
         levels = self.model.choices.mildest_first
         found = among([level], levels)
         if not found or not self.model.choices.has_harmful_end:
             return level
         worse = tuple(each for each in levels[levels.index(found[0]) :] if each in self.model.levels)
-        return worse if len(worse) > 1 else next(iter(worse), level)
+        if not worse:
+            return level
+        return worse if len(worse) > 1 else worse[0]
 
-    def _benchmarks(self, risks: list[Any]) -> list[dict[str, str]]:
-        choices = self.model.choices
-        has_stages = choices.family == "continuation"
+    def _questions(self, risks: list[Any]) -> dict[str, Any]:
+        """What to ask `benchmark_dose`, in words. A list asks for a total risk, and a bare level for its stage's."""
+        has_stages = self.model.choices.family == "continuation"
         questions: dict[str, Any] = {}
         for risk in risks:
             if isinstance(risk, tuple):
@@ -95,19 +99,20 @@ class Doses:
                 questions[f"{risk}, among those who reach its stage"] = risk
             else:
                 questions[str(risk)] = [risk]
-        return [
-            {
-                "Risk of": words,
-                "Risk at dose 0": f"{answer.background:.1%}",
-                "Benchmark dose": self._in_words(answer.dose),
-                "One-sided 95% lower limit": self._in_words(answer.lower),
-            }
-            for words, risk in questions.items()
-            if (answer := self._ask(benchmark_dose, risk, choices.extra_risk))
-        ]
+        return questions
 
-    def _in_words(self, dose: float | None) -> str:
-        return "above the highest tested" if dose is None else figures(dose, 3)
+    def _benchmarks(self, risks: list[Any]) -> list[dict[str, str]]:
+        rows = []
+        for words, risk in self._questions(risks).items():
+            if answer := self._ask(benchmark_dose, risk, self.model.choices.extra_risk):
+                row = {
+                    "Risk of": words,
+                    "Risk at dose 0": f"{answer.background:.1%}",
+                    "Benchmark dose": _in_words(answer.dose),
+                    "One-sided 95% lower limit": _in_words(answer.lower),
+                }
+                rows.append(row)
+        return rows
 
     def _ask(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """The answer, whose code joins the section. Or None, and the reason joins it."""
@@ -125,3 +130,7 @@ class Doses:
             at_lowest, at_highest = ends[self.model.choices.mildest_first[-1]]
             if at_highest < at_lowest:
                 self.section.warn("The worst level grows rarer as the dose rises. Is the harmful end the right one?")
+
+
+def _in_words(dose: float | None) -> str:
+    return "above the highest tested" if dose is None else figures(dose, 3)

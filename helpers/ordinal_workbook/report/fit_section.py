@@ -15,7 +15,8 @@ _POSTERIOR = (
 
 
 def fit_section(model: Model) -> Section:
-    section, result = Section("The fit"), model.result
+    section = Section("The fit")
+    result = model.result
     for refusal in model.refusals:
         section.warn(refusal)
     if result is None:

@@ -47,7 +47,8 @@ class Model:
                 f"These predictors need {self._slopes:,} slopes, and a report takes at most {MAX_SLOPES}. "
                 "Is an ID or a measurement being treated as groups?"
             )
-        self.formula = f"{quote(prepared.outcome)} ~ {' + '.join(self.terms(choices.predictors)) or 1}"
+        right_side = " + ".join(self.terms(choices.predictors)) or "1"
+        self.formula = f"{quote(prepared.outcome)} ~ {right_side}"
         # Stages start at the harmful end: first dead or alive, and then, among the living, malformed or not.
         self.is_reversed = choices.family == "continuation" and choices.harmful == "highest"
         self.options = self._options()
@@ -83,11 +84,13 @@ class Model:
     def _counts(self) -> pd.DataFrame:
         levels = self.choices.final_levels
         codes, values = pd.factorize(self.rows[self.prepared.outcome])
-        counts = np.eye(len(levels))[match_labels(values, levels)[codes]]
+        level_of_row = match_labels(values, levels)[codes]
+        indicators = np.eye(len(levels))[level_of_row]
         weights = self.rows[self.prepared.weights] if self.prepared.weights else 1
-        return pd.DataFrame(counts, self.rows.index, levels).mul(weights, axis="index")
+        return pd.DataFrame(indicators, self.rows.index, levels).mul(weights, axis="index")
 
     def _estimate(self) -> tuple[Fit | Posterior | None, str]:
+        """The result, and the code that gives it."""
         try:
             return self.refit("fit")
         except DataError as refusal:
@@ -97,14 +100,15 @@ class Model:
             with suppress(DataError):  # if this fits, the clusters are the trouble, and ignoring them is no remedy
                 self.refit("fit", cluster=None)
                 return None, ""
+        if len(self.rows) * self._slopes > MAX_CELLS_SAMPLED:
+            self.refusals.append(DataError("A posterior could take minutes for so many rows, so none was drawn."))
+            return None, ""
         try:
-            if len(self.rows) * self._slopes > MAX_CELLS_SAMPLED:
-                raise DataError("A posterior could take minutes for so many rows, so none was drawn.")
-            code = call("fit = ow.sample", repr(self.formula), "data", **options)
-            return sample(self.formula, self.prepared.data, **options), code
+            posterior = sample(self.formula, self.prepared.data, **options)
         except DataError as refusal:
             self.refusals.append(refusal)
             return None, ""
+        return posterior, call("fit = ow.sample", repr(self.formula), "data", **options)
 
     def _options(self) -> dict[str, Any]:
         """The arguments of `fit`, without those that are empty."""

@@ -25,13 +25,17 @@ def short_names(names: Iterable[Any], width: int = NAME_WIDTH) -> list[str]:
 
 
 def _parted(texts: set[str], width: int, skipped: int = 0) -> dict[str, str]:
+    """A short name for each text. Those that would share one are cut again, without the words that they share."""
     alike = defaultdict(set)
     for text in texts:
         alike[_cut(f"…{text[skipped:]}" if skipped else text, width)].add(text)
     short: dict[str, str] = {}
     for name, group in alike.items():
         shared = commonprefix(list(group)).rfind(" ") + 1
-        short |= _parted(group, width, shared) if len(group) > 1 and shared > skipped else dict.fromkeys(group, name)
+        if len(group) > 1 and shared > skipped:
+            short |= _parted(group, width, shared)
+        else:
+            short |= dict.fromkeys(group, name)
     return short
 
 
@@ -40,12 +44,16 @@ def _cut(text: str, width: int) -> str:
     if len(text) <= width:
         return text
     words = text[:width].rpartition(" ")[0]
-    return f"{words}…" if len(words) > width // 2 else f"{text[: width // 2]}…{text[1 - width // 2 :]}"
+    half = width // 2
+    if len(words) > half:
+        return f"{words}…"
+    return f"{text[:half]}…{text[1 - half :]}"
 
 
 def distinct(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     """Number any name that is already in use."""
-    used, result = set(taken), []
+    used = set(taken)
+    result = []
     for name in names:
         candidate, number = name, 1
         while candidate in used:

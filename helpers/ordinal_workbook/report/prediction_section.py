@@ -1,6 +1,6 @@
 """Each level's probability along each predictor, drawn only where the data have been."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -42,6 +42,14 @@ def prediction_section(model: Model, result: Fit | Posterior) -> Section:
     return section
 
 
+class Probabilities(NamedTuple):
+    """Each table has a row for each value of a predictor, and a column for each level."""
+
+    estimate: pd.DataFrame
+    lower: pd.DataFrame
+    upper: pd.DataFrame
+
+
 class Prediction:
     """The probabilities, and their 95% limits, at some values of one predictor while the others are `held`."""
 
@@ -59,19 +67,20 @@ class Prediction:
         else:
             lowest, highest = map(plain, model.span(predictor, held))
             values = [value for value in predictor.values if lowest <= value <= highest]
-            values = values if values == predictor.values else sorted({lowest, *values, highest})
+            if values != predictor.values:  # the group's range is narrower, so its own ends are shown
+                values = sorted({lowest, *values, highest})
             drawn = list(np.linspace(lowest, highest, POINTS_ON_A_CURVE))
             has_data = lowest < highest
         if not has_data:
             raise DataError(f"There is no plot across {name}{self._where()}: the data have no such comparison.")
         self.setting = held | {name: values}
-        self.listed = self._predict(values)
+        self.tabled = self._predict(values)
         self.drawn = self._predict(drawn)
         alike = (model.rows[list(held)] == pd.Series(held)).all(axis="columns")
         self.observed = model.counts[alike].groupby(model.rows[name][alike].to_numpy()).sum()
         # With a number held still, the observed proportions would not be comparable.
-        others_are_groups = all(each.has_groups != (each is predictor) for each in model.predictors)
-        self.has_dots = others_are_groups and 0 < len(self.observed) <= MAX_VALUES
+        numbers = [each for each in model.predictors if not each.has_groups]
+        self.has_dots = numbers == [predictor] and 0 < len(self.observed) <= MAX_VALUES
 
     def _reaches(self, group: Any) -> bool:
         """Whether a group's own range takes in each number that is held."""
@@ -79,13 +88,14 @@ class Prediction:
         spans = {each.name: self.model.span(each, {self.predictor.name: group}) for each in numbers}
         return all(lowest <= self.held[name] <= highest for name, (lowest, highest) in spans.items())
 
-    def _predict(self, values: list[Any]) -> list[pd.DataFrame]:
+    def _predict(self, values: list[Any]) -> Probabilities:
         rows = pd.DataFrame(self.held | {self.predictor.name: values}, index=values)
         tables = (self.result.predict(rows), *self.result.bands(rows))
-        return [frame.reindex(columns=self.model.choices.final_levels) for frame in tables]
+        return Probabilities(*(frame[self.model.choices.final_levels] for frame in tables))  # a fit may reverse them
 
     def _where(self) -> str:
-        return f" with {', '.join(f'{name} = {value}' for name, value in self.held.items())}" if self.held else ""
+        settings = ", ".join(f"{name} = {value}" for name, value in self.held.items())
+        return f" with {settings}" if settings else ""
 
     def _title(self) -> str:
         """The group that tells this plot from the predictor's other plots."""
@@ -99,7 +109,7 @@ class Prediction:
     def sentence(self) -> str:
         ends = []
         for position in (0, -1):
-            chances = self.listed[0].iloc[:, position]
+            chances = self.tabled.estimate.iloc[:, position]
             extremes = chances.iloc[sorted({chances.argmin(), chances.argmax()})]
             span = " to ".join(f"{chance:.1%} at {plain(value)}" for value, chance in extremes.items())
             ends.append(f"{chances.name} ranges from {span}")
@@ -107,7 +117,7 @@ class Prediction:
         return f"Across {self.predictor.name}{self._where()}, the probability of {', and of '.join(ends)}.{omitted}"
 
     def table(self) -> str:
-        centre, lower, upper = (frame.map("{:.1%}".format) for frame in self.listed)
+        centre, lower, upper = (frame.map("{:.1%}".format) for frame in self.tabled)
         cells = centre + " (" + lower + " to " + upper + ")"
         return paragraph(f"{self.predictor.name}{self._where()}") + table(cells)
 

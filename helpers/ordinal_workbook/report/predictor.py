@@ -44,7 +44,9 @@ class Predictor:
         if len(self.totals) < 2:
             raise DataError(f"{column!r} is the same in every row that is analysed, so it explains nothing. Untick it.")
         self.has_few_values = len(self.totals) <= MAX_VALUES
-        self.log = "" if column not in choices.logged else "log" if self.totals.index[0] > 0 else "log1p"
+        self.log = ""
+        if column in choices.logged:
+            self.log = "log" if self.totals.index.min() > 0 else "log1p"
         function = "C" if column in choices.groups else self.log
         self.term = f"{function}({quote(name)})" if function else quote(name)
         self._label = f"{function}({name})" if function else name
@@ -68,8 +70,9 @@ class Predictor:
         if self.has_groups or self.has_few_values:
             return self.tally.loc[self.values].set_axis(list(map(str, self.values)))
         fifths = np.searchsorted(self._quantiles([0.2, 0.4, 0.6, 0.8]), self.tally.index)
-        ends = self.tally.index.to_series().groupby(fifths).agg(["min", "max"]).map(figures).to_numpy()
-        return self.tally.groupby(fifths).sum().set_axis([" to ".join(dict.fromkeys(pair)) for pair in ends])
+        ranges = self.tally.index.to_series().groupby(fifths).agg(["min", "max"]).map(figures).to_numpy()
+        labels = [lowest if lowest == highest else f"{lowest} to {highest}" for lowest, highest in ranges]
+        return self.tally.groupby(fifths).sum().set_axis(labels)
 
     def contrasts(self) -> list[Contrast]:
         """Each group against the reference. Or one step of a number: from its median, or from the lowest dose."""
@@ -88,15 +91,23 @@ class Predictor:
     @property
     def unit(self) -> float:
         """The user's, or the largest power of ten that fits twice into the bulk of the data."""
+        if self._unit:
+            return float(self._unit)
         lowest, highest = self.totals.index[[0, -1]]
-        if self._unit or len(self.totals) == 2:
-            return float(self._unit or highest - lowest)
+        if len(self.totals) == 2:
+            return float(highest - lowest)
         span = np.ptp(self._quantiles([0.05, 0.95])) or highest - lowest
         return float(10.0 ** math.floor(math.log10(span / 2)))
 
     def _step(self, start: float) -> Any:
-        end = {"": start + self.unit, "log": 2 * start, "log1p": 2 * start + 1}[self.log]
-        return plain(float(f"{end:.12g}"))
+        """The value that is one unit, or one doubling, above `start`."""
+        if self.log == "log":
+            end = 2 * start
+        elif self.log == "log1p":
+            end = 2 * start + 1
+        else:
+            end = start + self.unit
+        return plain(float(f"{end:.12g}"))  # 0.3, not 0.30000000000000004
 
     def _quantiles(self, proportions: list[float]) -> list[Any]:
         values = np.quantile(self.totals.index, proportions, weights=self.totals.to_numpy(), method="inverted_cdf")

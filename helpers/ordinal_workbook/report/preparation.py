@@ -42,7 +42,8 @@ class Prepared:
                 self._declare_groups(column, groups_of(table.frame, choices, column), choices.references.get(column))
 
     def _stack(self, levels: list[Any], rows_are_clusters: bool) -> None:
-        count, columns = self.weights, list(map(str, levels))
+        count = self.weights
+        columns = list(map(str, levels))
         if count and rows_are_clusters:  # a row that stands for three litters is three clusters
             if self.data[count].sum() > MAX_CLUSTERS:
                 raise DataError(f"{count!r} adds up to over {MAX_CLUSTERS:,} clusters. Is it the right column?")
@@ -66,9 +67,12 @@ class Prepared:
         if left_out := [value for value in values if among([value], choices.left_out)]:
             self.data = self.data[~self.data[outcome].isin(left_out)].copy()
             self.code.append(f"data = data[~data[{outcome!r}].isin({left_out!r})].copy()")
-        names = choices.merged_names
-        spellings = {value: level for value in values for level in among([value], list(names))}
-        if changes := {value: names[level] for value, level in spellings.items() if names[level] != level}:
+        changes = {}
+        for value in values:
+            for level in among([value], choices.kept_levels):
+                if choices.merged_names[level] != level:
+                    changes[value] = choices.merged_names[level]
+        if changes:
             self.data[outcome] = self.data[outcome].astype(object).replace(changes)
             self.code.append(f"data[{outcome!r}] = data[{outcome!r}].astype(object).replace({changes!r})")
 
@@ -94,8 +98,9 @@ def is_row_total(frame: pd.DataFrame, column: str | None, levels: Sequence[Any])
     if column not in numbers or len(levels) < 2:
         return False
     sums = numbers[among(levels, list(numbers))].sum(axis="columns")
-    is_near = numbers[column].between(sums, 2 * sums).all()
-    return bool(numbers[column].eq(sums).mean() > 0.5 or is_near and str(column).casefold() in NAMES_OF_TOTALS)
+    if numbers[column].eq(sums).mean() > 0.5:
+        return True
+    return str(column).casefold() in NAMES_OF_TOTALS and bool(numbers[column].between(sums, 2 * sums).all())
 
 
 def _names(frame: pd.DataFrame, choices: Choices) -> dict[Any, str]:
@@ -129,16 +134,18 @@ def _check(table: Table, choices: Choices) -> None:
     if is_row_total(frame, choices.count, choices.level_columns):
         raise DataError(f"{choices.count!r} is each row's total, not the number of times that the row occurred.")
     if choices.outcome:
-        _check_outcome(table, choices.outcome, [*choices.left_out, *choices.kept_levels], choices.count is None)
+        _check_outcome(table, choices.outcome, choices)
 
 
-def _check_outcome(table: Table, column: str, levels: list[Any], has_a_row_each: bool) -> None:
+def _check_outcome(table: Table, column: str, choices: Choices) -> None:
     outcome = table.frame[column]
     values = outcome.dropna().unique()
-    if len(values) > MAX_LEVELS or has_a_row_each and len(values) > max(10, 0.8 * len(outcome)):
+    seldom_repeats = choices.count is None and len(values) > max(10, 0.8 * len(outcome))
+    if len(values) > MAX_LEVELS or seldom_repeats:
         raise DataError(
             f"{column!r} has {len(values):,} different values, like an ID or a measurement. "
             "Choose an outcome with a few ordered levels."
         )
+    levels = [*choices.left_out, *choices.kept_levels]
     if (strays := outcome.isin(values[match_labels(values, levels) < 0])).any():
         raise DataError(f"{table.cell(column, strays)}, which is not one of the levels {listed(levels, 20)}.")

@@ -7,7 +7,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import MISSING, asdict, fields, is_dataclass, replace
 from pathlib import Path
 from types import UnionType
@@ -76,7 +76,7 @@ def load_analysis(path: str | Path) -> Analysis:
         raise DataError(f"{file.name} is not a saved analysis.")
     if (version := saved.pop("version", None)) != VERSION:
         raise DataError(f"{file.name} has format version {version}. Update the workbook to open it.")
-    if fault := _fault(saved, Analysis, "the file"):
+    if fault := next(_faults(saved, Analysis, "the file"), None):
         raise DataError(f"Cannot open {file.name}: {fault} is not as the format requires. Correct it in an editor.")
     source = Source(**saved["source"])
     if source.kind == "upload":
@@ -85,23 +85,29 @@ def load_analysis(path: str | Path) -> Analysis:
     return Analysis(**saved)
 
 
-def _fault(value: Any, kind: Any, where: str) -> str | None:
-    """The first entry that is unknown, absent or of the wrong type. The classes' annotations are the schema."""
+def _faults(value: Any, kind: Any, where: str) -> Iterator[str]:
+    """Each entry that is unknown, absent or of the wrong type. The classes' annotations are the schema."""
     origin, arguments = get_origin(kind), get_args(kind)
-    if origin in (Union, UnionType):
-        return where if all(_fault(value, option, where) for option in arguments) else None
-    if origin is Literal:
-        return None if value in arguments else where
     if origin is Sequence and isinstance(value, list):
-        entries = [(item, arguments[0], where) for item in value]
+        for item in value:
+            yield from _faults(item, arguments[0], where)
     elif origin is Mapping and isinstance(value, dict):
-        entries = [(item, arguments[1], where) for item in value.values()]
+        for item in value.values():
+            yield from _faults(item, arguments[1], where)
     elif (is_dataclass(kind) or is_typeddict(kind)) and isinstance(value, dict):
         hints = get_type_hints(kind)
-        entries = [(value.get(name), hints.get(name), f"“{name}”") for name in [*value, *_required(kind)]]
-    else:
-        return None if type(value) is kind or kind is float and isinstance(value, int) else where
-    return next(filter(None, (_fault(*entry) for entry in entries)), None)
+        for name in [*value, *_required(kind)]:
+            yield from _faults(value.get(name), hints.get(name), f"“{name}”")
+    elif not _is_a(value, kind):
+        yield where
+
+
+def _is_a(value: Any, kind: Any) -> bool:
+    if get_origin(kind) in (Union, UnionType):
+        return any(not list(_faults(value, option, "")) for option in get_args(kind))
+    if get_origin(kind) is Literal:
+        return value in get_args(kind)
+    return isinstance(value, int | float) if kind is float else type(value) is kind
 
 
 def _required(kind: Any) -> list[str]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from html import escape
-from itertools import zip_longest
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -91,7 +90,8 @@ def caution(text: object) -> str:
 
 def next_step(text: str, options: Sequence[str] = ()) -> str:
     items = "".join(f"<li>{escape(option)}</li>" for option in options)
-    return _marked(f"<p><strong>What to do next.</strong> {escape(text)}</p>{items and f'<ul>{items}</ul>'}", SERIES[0])
+    bullets = f"<ul>{items}</ul>" if options else ""
+    return _marked(f"<p><strong>What to do next.</strong> {escape(text)}</p>{bullets}", SERIES[0])
 
 
 def _marked(content: str, color: str) -> str:
@@ -105,11 +105,10 @@ def pictures(panels: Sequence[Panel], levels: Sequence[object], height: int) -> 
         pair = panels[start : start + 2]
         canvas = FigureCanvasAgg(Figure())
         axes = add_panels(canvas.figure, min(len(panels), 2), height + 20 * (len(levels) // 6))
-        for ax, panel in zip_longest(axes, pair):
-            if panel:
-                panel[1](ax)
-            else:
-                ax.set_axis_off()
+        for ax, (_, draw) in zip(axes, pair, strict=False):
+            draw(ax)
+        for spare in axes[len(pair) :]:
+            spare.set_axis_off()
         level_legend(axes[0], short_names(levels, LABEL_WIDTH))
         canvas.draw()
         tags.append(f"<p>{image_tag(canvas, ' '.join(alt for alt, _ in pair))}</p>")

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 
 from .. import Fit, Posterior, risk_difference
+from ..arrays import Floats
 from ..errors import listed
 from ..inference.display import figures
-from .choices import among
+from .choices import in_order
 from .code import call
 from .model import Model
 from .names import plain
 from .predictor import Contrast, Predictor
 from .section import Section, caution, paragraph, table
 
-DIGITS = range(3, 10)  # as few as tell an estimate from its limits
 RISK_DIFFERENCE = "Risk difference (95% limits)"
 
 
@@ -52,9 +52,9 @@ class Effects:
         self.heading = f"{'Odds ratio' if self.is_ratio else 'Coefficient'} (95% limits)"
         self.sign = 1 if choices.mildest_first[-1] == result.levels[-1] else -1
         beyond_mildest = [level for level in choices.mildest_first if level in model.levels][1:]
-        self.level = [*among([choices.risk_level], beyond_mildest), *beyond_mildest][0]
+        self.level = in_order(beyond_mildest, [choices.risk_level])[0]
         self._estimates, estimates_code = _estimates(result)
-        self._sizes: dict[str, float] = {}
+        self._sizes: dict[str, float] = {}  # what each coefficient in the table was multiplied by
         section.code.append(estimates_code)
 
     def add(self) -> None:
@@ -90,14 +90,11 @@ class Effects:
 
     def _cells(self, label: str, size: float) -> dict[str, str]:
         self._sizes[label] = self.sign * size
-        *values, p_value = self._estimates.loc[label]
-        estimate, *limits = self._sizes[label] * np.array(values)
-        numbers = np.array([estimate, *sorted(limits)])
-        for digits in DIGITS:
-            texts = [figures(number, digits) for number in (np.exp(numbers) if self.is_ratio else numbers)]
-            if len(set(texts)) == len(texts):
-                break
-        return {self.heading: "{} ({} to {})".format(*texts), "p": "<0.001" if p_value < 0.001 else f"{p_value:.3f}"}
+        estimate, lower, upper, p_value = self._estimates.loc[label]
+        numbers = self._sizes[label] * np.array([estimate, lower, upper])
+        numbers[1:].sort()  # a negative size swaps the limits
+        with_limits = _with_limits(np.exp(numbers) if self.is_ratio else numbers)
+        return {self.heading: with_limits, "p": "<0.001" if p_value < 0.001 else f"{p_value:.3f}"}
 
     def _risk_difference(self, predictor: Predictor, contrast: Contrast) -> str:
         kind = "at_least" if self.sign > 0 else "at_most"
@@ -113,8 +110,10 @@ class Effects:
         choices = self.model.choices
         if choices.family == "cumulative":
             event = "a worse level" if choices.has_harmful_end else "a higher level"
+        elif self.sign > 0:
+            event = "passing a stage, among those who reach it"
         else:
-            event = "passing a stage, among those who reach it" if self.sign > 0 else "each level, among those no worse"
+            event = "each level, among those no worse"
         if self.is_ratio:
             yield f"An odds ratio above 1 means greater odds of {event}, with any other predictors held still."
         else:
@@ -135,6 +134,15 @@ class Effects:
             yield "The confidence limits and p-values allow for the clusters."
         else:
             yield "Confidence limits are by profile likelihood, and by the delta method for risks. P-values are Wald's."
+
+
+def _with_limits(numbers: Floats) -> str:
+    """An estimate and its two limits, with as few digits as tell them apart."""
+    for digits in range(3, 10):
+        texts = [figures(number, digits) for number in numbers]
+        if len(set(texts)) == len(texts):
+            break
+    return "{} ({} to {})".format(*texts)
 
 
 def _estimates(result: Fit | Posterior) -> tuple[pd.DataFrame, str]:

@@ -40,7 +40,7 @@ class YourData:
     def __init__(self, file: str | Path | None = None) -> None:
         self.report: Report | None = None
         self.controls = Controls(self._respond)
-        self.upload = Upload(partial(self._take_upload, "", b""), self._take_upload)
+        self.upload = Upload(self._await_upload, self._take_upload)
         self.screen = widgets.HTML()
         self.view = widgets.VBox().add_class("ow-form")
         self._styles = [style_sheet(_CSS), widgets.HTML(STYLE, layout={"display": "none"})]
@@ -48,7 +48,8 @@ class YourData:
         self._lock = threading.RLock()  # some versions of JupyterLab answer controls on several threads
         self._notice = ""
         self._replace: Callable[[], None] | None = None
-        if files := [file] if file else saved_analyses():
+        files = [file] if file else saved_analyses()
+        if files:
             self._respond("", partial(self._open, Path(files[0])))
             self._session.history.clear()
         else:
@@ -150,10 +151,12 @@ class YourData:
         self._analyse()
         self._notice = paragraph("This is the first example again. Press Undo to go back.")
 
+    def _await_upload(self) -> None:
+        """The old table must not stand for the one that is on its way."""
+        self._respond("", lambda: self._session.set_source(kind="upload", place=""))
+
     def _take_upload(self, name: str, content: bytes) -> None:
-        """With no name, a file is on its way, and the old table must not stand for it."""
-        session = self._session
-        self._respond("", lambda: session.set_source(kind="upload", place=name and from_upload(name, content).place))
+        self._respond("", lambda: self._session.set_source(kind="upload", place=from_upload(name, content).place))
 
     def _save_analysis(self) -> None:
         name = safe_name(self._file_name("analysis").removesuffix(".json"))
@@ -175,6 +178,7 @@ class YourData:
 
     def _ipython_display_(self) -> None:
         # The still is stored in the notebook, which may be shared, so it never holds a user's own data.
-        is_example = self.report and self.analysis.source.kind == "example"
-        still = self.report.sections["data"]._repr_html_() if self.report and is_example else paragraph(DESCRIPTION)
+        still = paragraph(DESCRIPTION)
+        if self.report and self.analysis.source.kind == "example":
+            still = self.report.sections["data"]._repr_html_()
         show_live(self.view, still, DESCRIPTION)

@@ -8,7 +8,7 @@ from ...errors import DataError, listed
 from ...models.links import LINKS
 from ...tables.files.cells import as_number
 from ..analysis import limitable
-from ..choices import Choices, among
+from ..choices import Choices, among, in_order
 from ..model import MAX_SLOPES
 from ..names import short_names
 from ..preparation import MAX_LEVELS, groups_of
@@ -57,7 +57,8 @@ def model_parts(session: Session, controls: Controls) -> list[Any]:
 
 
 def _reporting(session: Session, controls: Controls, column: str) -> list[Any]:
-    choices, owner = session.choices, f"{column}: "
+    choices = session.choices
+    owner = f"{column}: "
     short = short_names(session.frame)[session.frame.columns.get_loc(column)]
     title = controls.html(f"{owner}title", paragraph(column), css="ow-predictor")
 
@@ -76,7 +77,7 @@ def _reporting(session: Session, controls: Controls, column: str) -> list[Any]:
     if not 0 < len(groups) <= MAX_SLOPES:
         return []
     reorder = partial(session.set_entry, "orders", column)
-    chosen = [*among([choices.references.get(column)], groups), *groups][0]
+    chosen = in_order(groups, [choices.references.get(column)])[0]
     set_reference = partial(session.set_entry, "references", column)
     reference = controls.menu("Reference group", {group: group for group in groups}, chosen, set_reference, owner)
     return [
@@ -117,13 +118,14 @@ def _percent(proportion: float) -> str:
 
 def _proportion(text: str) -> float | None:
     percent = _positive(text.rstrip(" %"), 100, "a percentage between 0 and 100, such as 5")
-    return percent and float(f"{percent / 100:.12g}")  # 0.7 is 0.007, not 0.00699…
+    return None if percent is None else float(f"{percent / 100:.12g}")  # 0.7 is 0.007, not 0.00699…
 
 
 def _positive(text: str, limit: float, wanted: str) -> float | None:
     if not text.strip():
         return None
-    readings = {value for mark in ".," if 0 < (value := as_number(text.strip(), mark)) < limit}
+    by_decimal_mark = [as_number(text.strip(), mark) for mark in ".,"]
+    readings = {number for number in by_decimal_mark if 0 < number < limit}
     if len(readings) != 1:  # 1,000 has two
         raise DataError(f"{text!r} was not used. Give {wanted}, with no thousands separator.")
     return readings.pop()

@@ -54,8 +54,8 @@ class Session:
         if self.analysis.source.place:
             self._read(self.analysis.source)
         self.frame = self.table.frame if self.table else pd.DataFrame()
-        faults = self.table.faults if self.table else {}  # these columns hold numbers, once a cell is mended
-        self.numbers = [name for name, dtype in self.frame.dtypes.items() if dtype.kind in "if" or name in faults]
+        faulty: list[str] = list(self.table.faults) if self.table else []  # numbers, once a cell is mended
+        self.numbers = [name for name, dtype in self.frame.dtypes.items() if dtype.kind in "if" or name in faulty]
         self.choices = self.analysis.in_force(self.frame)
 
     def _read(self, source: Source) -> None:

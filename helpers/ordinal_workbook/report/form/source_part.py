@@ -50,7 +50,7 @@ def source_part(session: Session, controls: Controls, upload: Any) -> list[Any]:
     parts = [controls.heading("1. The table.", "CSV, TSV or xlsx."), kind, place, *_status(session, controls)]
     if source.kind != "example":
         fields = [
-            controls.text(label, as_typed(source.options.get(name, "")), partial(_type, session, name), HINTS[name])
+            controls.text(label, as_typed(source.options.get(name, "")), partial(_enter, session, name), HINTS[name])
             for name, label in OPTION_LABELS.items()
         ]
         is_open = bool(source.options or controls.held("Show reading options"))
@@ -125,21 +125,28 @@ def _apply(session: Session, remedy: Remedy) -> None:
     _set_option(session, remedy.option, value)
 
 
-def _type(session: Session, option: str, text: str) -> None:
+def _enter(session: Session, option: str, text: str) -> None:
+    _set_option(session, option, _from_typed(option, text))
+
+
+def _from_typed(option: str, text: str) -> Any:
+    """The reverse of `as_typed`."""
     items = [item.strip() for item in text.split(";") if item.strip()]
-    value: Any = text if option == "separator" else text.strip()
+    if option == "separator":  # it may be a space or a tab
+        return text
     if option == "text":
-        value = items
-    elif option == "skip_rows":
-        value = [_row_number(item) for item in re.findall(r"[^\s,;]+", text)]
-    elif option == "header_row" and value:
-        value = _row_number(value)
-    elif option == "missing":
-        value = {}
+        return items
+    if option == "skip_rows":
+        return [_row_number(item) for item in re.findall(r"[^\s,;]+", text)]
+    if option == "header_row" and text.strip():
+        return _row_number(text.strip())
+    if option == "missing":
+        codes: dict[str, list[str]] = {}
         for item in items:
-            name, _, code = item.rpartition(": ")
-            value.setdefault(name or EVERY_COLUMN, []).append(code)
-    _set_option(session, option, value)
+            column, _, code = item.rpartition(": ")
+            codes.setdefault(column or EVERY_COLUMN, []).append(code)
+        return codes
+    return text.strip()
 
 
 def _set_option(session: Session, option: str, value: Any) -> None:
