@@ -89,11 +89,16 @@ def _recall(exercise: Exercise, mine: bool) -> Answer:
         return exercise.solution
     function, whose = load(exercise)
     if function is exercise.solution and exercise.uses:
-        namespace = function.__globals__ | dict(zip(exercise.uses, recall(*exercise.uses), strict=True))
-        function = update_wrapper(FunctionType(function.__code__, namespace, argdefs=function.__defaults__), function)
+        function = _calling(function, dict(zip(exercise.uses, recall(*exercise.uses), strict=True)))
     print(f"{exercise.name}: {whose}")
     RECALLED[function] = exercise.name
     return function
+
+
+def _calling(function: Answer, replacements: dict[str, Answer]) -> Answer:
+    """A copy of a function that finds these in place of its module's own."""
+    copy = FunctionType(function.__code__, function.__globals__ | replacements, argdefs=function.__defaults__)
+    return update_wrapper(copy, function)
 
 
 @cache

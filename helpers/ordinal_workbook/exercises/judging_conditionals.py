@@ -1,7 +1,7 @@
 """Judges for the draws of the slope and the cutpoints."""
 
 from functools import partial
-from itertools import product
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -93,14 +93,13 @@ def _cutpoint_slips(z: Floats, y: Ints, below: int) -> dict[str, Any]:
         f"You took rows by position, as if they were sorted. They are not. {wanted}": _between(lower[-1], upper[0]),
         "`stats.uniform` takes a start and a *width*, not two ends.": stats.uniform(lower.max(), abs(upper.min())),
     }
-    ends = list(product(range(3), ("min", "max")))
-    for (level_a, end_a), (level_b, end_b) in product(ends, ends):
-        if (level_a, end_a == "max") < (level_b, end_b == "max"):
-            fault = (
-                "Min and max are swapped" if (level_a, level_b) == (below, below + 1) else "That is the wrong category"
-            )
-            message = (
-                f"{fault}: you drew from the {end_a} at level {level_a} to the {end_b} at level {level_b}. {wanted}"
-            )
-            slips[message] = _between(getattr(z[y == level_a], end_a)(), getattr(z[y == level_b], end_b)())
+    extremes = {}  # in rising order
+    for level in range(3):
+        extremes[level, "min"] = z[y == level].min()
+        extremes[level, "max"] = z[y == level].max()
+    for (level_a, end_a), (level_b, end_b) in combinations(extremes, 2):
+        is_right_pair = (level_a, level_b) == (below, below + 1)
+        fault = "Min and max are swapped" if is_right_pair else "That is the wrong category"
+        message = f"{fault}: you drew from the {end_a} at level {level_a} to the {end_b} at level {level_b}. {wanted}"
+        slips[message] = _between(extremes[level_a, end_a], extremes[level_b, end_b])
     return slips

@@ -38,7 +38,8 @@ class LatentCase:
 
     def ranks(self, z: Floats, mean: Floats | float | None = None) -> Floats:
         """Where each z stands in the normal with this mean, truncated to its level's interval."""
-        mean, (low, high) = self.mean if mean is None else mean, self.bounds
+        mean = self.mean if mean is None else mean
+        low, high = self.bounds
         return stats.truncnorm.cdf(z, low - mean, high - mean, loc=mean)
 
     def is_right(self, z: Floats) -> bool:
@@ -107,32 +108,33 @@ def _unless_endless(draw: Callable[[], Floats]) -> Floats:
 
 
 def _name_the_mistake(case: LatentCase, z: Floats) -> None:
-    (low, high), mean = case.bounds, case.mean
+    low, high = case.bounds
+    mean = case.mean
     landed = np.digitize(z, [case.t1, case.t2])
-    piled = np.isclose(z, case.t1, atol=1e-3) | np.isclose(z, case.t2, atol=1e-3)
-    symptoms = {
-        "Some of your draws are NaN or infinite. Check that each row's lower bound is below its upper bound.": (
-            not np.isfinite(z).all()
-        ),
-        "Your draws were rounded to whole numbers. An array made like `y` holds integers; make one of floats.": (
-            z == z.round()
-        ).all(),
-        "Many draws sit on a cutpoint. Clipping piles them up there; truncating spreads them over the interval.": (
-            piled.mean() > 0.1
-        ),
-        "Your draws come back grouped by level. Keep the rows in their order, so that z[i] belongs to y[i].": (
-            landed == np.sort(case.y)
-        ).all(),
-        "Each draw lands in the wrong category. Level 0 is below t1, level 1 between t1 and t2, level 2 above t2.": (
-            (landed != case.y).any() and all(np.ptp(landed[:, case.y == level]) == 0 for level in range(3))
-        ),
-        "The rows share one random number. Each needs its own: ask for `len(y)` of them.": (
-            (landed == case.y).all() and case.ranks(z)[:, case.y == 1].std(axis=1).max() < 1e-6
-        ),
-    }
-    for message, present in symptoms.items():
-        if present:
-            raise Mistake(message)
+    if not np.isfinite(z).all():
+        raise Mistake(
+            "Some of your draws are NaN or infinite. Check that each row's lower bound is below its upper bound."
+        )
+    if (z == z.round()).all():
+        raise Mistake(
+            "Your draws were rounded to whole numbers. An array made like `y` holds integers; make one of floats."
+        )
+    on_a_cutpoint = np.isclose(z, case.t1, atol=1e-3) | np.isclose(z, case.t2, atol=1e-3)
+    if on_a_cutpoint.mean() > 0.1:
+        raise Mistake(
+            "Many draws sit on a cutpoint. Clipping piles them up there; truncating spreads them over the interval."
+        )
+    if (landed == np.sort(case.y)).all():
+        raise Mistake(
+            "Your draws come back grouped by level. Keep the rows in their order, so that z[i] belongs to y[i]."
+        )
+    has_strays = (landed != case.y).any()
+    if has_strays and all(np.ptp(landed[:, case.y == level]) == 0 for level in range(3)):
+        raise Mistake(
+            "Each draw lands in the wrong category. Level 0 is below t1, level 1 between t1 and t2, level 2 above t2."
+        )
+    if not has_strays and case.ranks(z)[:, case.y == 1].std(axis=1).max() < 1e-6:
+        raise Mistake("The rows share one random number. Each needs its own: ask for `len(y)` of them.")
     name_the_slip(
         {
             "`truncnorm` wants its bounds standardised, as distances from the mean: `low - mean` and `high - mean`.": (
@@ -147,17 +149,19 @@ def _name_the_mistake(case: LatentCase, z: Floats) -> None:
             "The intervals are right, but the mean has the wrong sign. It is `beta * x`.": case.ranks(z, -mean),
         }
     )
-    if (landed != case.y).any():
+    if has_strays:
         call, row = np.argwhere(landed != case.y)[0]
         raise Mistake(
             f"Expected the z of a row at level {case.y[row]} to lie between {low[row]} and {high[row]}, "
             f"but got {z[call, row]:.3g}. Check that category's bounds."
         )
-    rows = min((case.y == level for level in range(3)), key=lambda rows: is_uniform(case.ranks(z)[:, rows]))
+    faulty_levels = (level for level in range(3) if not is_uniform(case.ranks(z)[:, case.y == level]))
+    level = next(faulty_levels, 0)
+    rows = case.y == level
     wanted = stats.truncnorm((low - mean)[rows], (high - mean)[rows], loc=mean[rows])
     misses = (z[:, rows] - wanted.mean()) / wanted.std()
     raise Mistake(
-        f"Your draws are in the right intervals, but at level {case.y[rows][0]} they are not independent draws from "
+        f"Your draws are in the right intervals, but at level {level} they are not independent draws from "
         "N(beta x, 1) truncated there. Standardised, they were expected to have mean 0 and standard deviation 1; "
         f"yours have {misses.mean():.2f} and {misses.std():.2f}."
     )

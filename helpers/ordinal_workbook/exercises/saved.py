@@ -22,7 +22,8 @@ def answer_file(name: str) -> Path:
 def save(verdict: Verdict, answer: Any) -> str:
     """Save an answer if it is right, and say which version the later lessons will run."""
     name = verdict.exercise.name
-    path, failure = answer_file(name), ""
+    path = answer_file(name)
+    failure = ""
     if inspect.unwrap(answer) is verdict.exercise.solution:
         return "This is the workbook's own function, so it was not saved as yours."
     if verdict.status == "right":

@@ -84,17 +84,24 @@ def _binding(name: str, value: Any) -> str:
         return _aliased(f"import {value.__name__}", value.__name__, name)
     if isinstance(value, float | np.floating):
         return f"{name} = float('{value}')"
-    for home in [*_USUAL_HOMES, getattr(value, "__module__", None)] if callable(value) else []:
-        exported = vars(sys.modules[home]) if home in sys.modules and home != "__main__" else {}
-        if originals := [original for original, candidate in exported.items() if candidate is value]:
-            original = name if name in originals else originals[0]
-            return _aliased(f"from {home} import {original}", original, name)
+    if callable(value):
+        for home in [*_USUAL_HOMES, getattr(value, "__module__", "")]:
+            if originals := _names_in(home, value):
+                original = name if name in originals else originals[0]
+                return _aliased(f"from {home} import {original}", original, name)
     try:
         return f"{name} = {ast.literal_eval(repr(value))!r}"
     except (ValueError, SyntaxError):
         raise NotStandalone(
             f"It uses `{name}` from elsewhere in the notebook. Define that inside the function."
         ) from None
+
+
+def _names_in(module: str, value: Any) -> list[str]:
+    """The names by which a file could import `value` from this module."""
+    if module not in sys.modules or module == "__main__":
+        return []
+    return [name for name, candidate in vars(sys.modules[module]).items() if candidate is value]
 
 
 def _aliased(statement: str, original: str, name: str) -> str:

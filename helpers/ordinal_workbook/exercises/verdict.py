@@ -56,7 +56,8 @@ def judge(exercise: Exercise, answer: Any, seed: int = 0) -> Verdict:
         return Verdict(exercise, "not attempted", "Find the bug, mend it and run the cell again.")
     if not callable(answer):
         return Verdict(exercise, "wrong", f"Pass the function itself, `{exercise.name}`, without calling it.")
-    watched, remarks = Watched(converted(exercise, answer)), [exercise.praise]
+    watched = Watched(converted(exercise, answer))
+    remarks = [exercise.praise]
     try:
         with seeded(seed) as rng, warnings.catch_warnings(action="ignore"):
             exercise.judge(watched, rng)
@@ -78,7 +79,8 @@ def judge(exercise: Exercise, answer: Any, seed: int = 0) -> Verdict:
 def _seconds_for(workload: Workload, answer: Watched, rng: Generator) -> float:
     """Processor time, not the clock, so that a busy machine does not change a verdict."""
     arguments = workload.arguments(rng)
-    calls, started = 0, time.process_time()
+    calls = 0
+    started = time.process_time()
     while (spent := time.process_time() - started) < _TIMING_SECONDS:
         answer.unwatched(*arguments)
         calls += 1

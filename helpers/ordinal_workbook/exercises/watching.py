@@ -94,7 +94,8 @@ class Watched:
 @contextmanager
 def _time_limit(namespace: dict[str, Any] | None) -> Iterator[None]:
     """Stop the code that was written in `namespace` if it runs on. A tracer needs neither threads nor signals."""
-    deadline, lines = time.process_time() + _MAX_SECONDS_A_CALL, itertools.count(1)
+    deadline = time.process_time() + _MAX_SECONDS_A_CALL
+    lines = itertools.count(1)
 
     def trace(frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_globals is not namespace:

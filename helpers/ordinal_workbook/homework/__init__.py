@@ -1,7 +1,7 @@
 """The two homeworks. A student needs `my_experiment` or `my_trial`, and `hand_in`.
 
 experiment.py and trial.py make each ID's data, and the two files named ..._rubric.py hold the right answers.
-key.py, mark.py and solution.py are the instructor's commands, which docs/teaching.md describes.
+key.py, mark.py and solution.py are the instructor's commands, which docs/marking.md describes.
 """
 
 from .answers import hand_in

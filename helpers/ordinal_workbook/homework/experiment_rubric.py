@@ -1,4 +1,4 @@
-"""The first homework's key and rubric. docs/teaching.md states the tolerances, and how often a right run meets them."""
+"""The first homework's key and rubric. docs/marking.md states the tolerances, and how often a right run meets them."""
 
 import warnings
 from typing import Any

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..errors import DataError, listed
 from ..tables.files.advice import FileError, FileWarning, UnknownColumn
+from ..tables.files.options import as_list
 from ..tables.reading import read_table
 from .cell_formats import ids_as_shown
 from .ids import normalised
@@ -22,7 +23,7 @@ READING_OPTIONS: dict[str, dict[str, Any]] = {
     "header_row": {"type": int, "metavar": "ROW", "help": "the row of column names, counting from 1"},
     "skip_rows": {"type": int, "metavar": "ROW", "nargs": "+", "default": [], "help": "rows that are not students"},
 }
-PROTECTED = re.compile(r"""="(.*)"|'(\d+)""")  # how exports keep a spreadsheet from dropping zeros
+PROTECTED = re.compile(r"""^="(.*)"$|^'(\d+)$""")  # how exports keep a spreadsheet from dropping zeros
 # An ID that was reformatted as a number (1.2E+11, 12345.0, 12,345), or replaced by an error (#REF!, #N/A, ####).
 DAMAGED = re.compile(r"\d+([.,]\d+)?[Ee]\+\d+|\d+[.,]0+|\d{1,3}(,\d{3})+|#\D*|#DIV/0!")
 
@@ -47,7 +48,7 @@ def read_roster(options: argparse.Namespace) -> list[str]:
     if is_zipfile(workbook := options.roster.expanduser()):
         shown = ids_as_shown(workbook, options.sheet, options.column)
         ids = ids.map(lambda stored: shown.get(stored, stored))
-    ids = ids.map(_unprotected)
+    ids = ids.str.replace(PROTECTED, r"\1\2", regex=True)
     if damaged := [student for student in ids if DAMAGED.fullmatch(student) or not student.isprintable()]:
         raise DataError(
             f"The roster has {listed(damaged)}, which a program seems to have altered. "
@@ -62,8 +63,7 @@ def read_roster(options: argparse.Namespace) -> list[str]:
 
 def _read_column(options: argparse.Namespace) -> pd.Series:
     reading = {name: getattr(options, name) for name in READING_OPTIONS}
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", FileWarning)
+    with warnings.catch_warnings(record=True, action="always", category=FileWarning) as caught:
         try:
             table = read_table(options.roster, columns=[options.column], text=[options.column], **reading)
         except UnknownColumn as error:
@@ -84,10 +84,5 @@ def _as_option(name: str, value: Any) -> str | None:
     """A remedy of the reader's as an option of the command, or None if it has no such option."""
     if name not in READING_OPTIONS:
         return None
-    words = [str(word) for word in (value if isinstance(value, list) else [value])]
-    return " ".join(["add", _flag(name), *(word if re.fullmatch(r"[\w-]+", word) else f'"{word}"' for word in words)])
-
-
-def _unprotected(cell: str) -> str:
-    protected = PROTECTED.fullmatch(cell)
-    return protected[protected.lastindex or 0] if protected else cell
+    words = [word if re.fullmatch(r"[\w-]+", word) else f'"{word}"' for word in map(str, as_list(value))]
+    return " ".join(["add", _flag(name), *words])

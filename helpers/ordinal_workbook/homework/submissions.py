@@ -97,8 +97,10 @@ def _cell(cell: dict[str, Any]) -> _Cell:
 
 def _errors(cells: list[_Cell]) -> list[str]:
     """A sentence on the first error, if there is one."""
-    failed = [(number, cell) for number, cell in enumerate(cells, start=1) if cell.errors]
-    return [f"Code cell {number} stopped with {cell.errors[0]}." for number, cell in failed[:1]]
+    for number, cell in enumerate(cells, start=1):
+        if cell.errors:
+            return [f"Code cell {number} stopped with {cell.errors[0]}."]
+    return []
 
 
 def _typed_id(cells: list[_Cell]) -> str:

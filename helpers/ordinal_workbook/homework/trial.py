@@ -60,7 +60,12 @@ def trial_for(student_id: str) -> Trial:
     # Students and keys hold these trials, so no number in this file may change.
     kind, size, effect, severity = uniforms_for(student_id, 4, "trial:")
     holds, severe_end, mild_end = DEPARTURES
-    pattern = holds if kind < 0.5 else severe_end if kind < 0.75 else mild_end
+    if kind < 0.5:
+        pattern = holds
+    elif kind < 0.75:
+        pattern = severe_end
+    else:
+        pattern = mild_end
     slopes = -(0.6 + 0.5 * effect) + DEPARTURES[pattern]
     cutpoints = np.array([-1.9, -0.5, 0.9]) + 0.4 * severity
     treat = np.arange(2 * (200 + int(100 * size))) % 2

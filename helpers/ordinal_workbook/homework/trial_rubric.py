@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import Fit, compare, fit
+from .. import Fit, compare, fit, risk_difference
 from ..arrays import Floats
 from .forms import Choice, Numbers, Prose, written
 from .rubric import Answers, Homework, Item, Target, by_hand, near, one_of
@@ -47,8 +47,7 @@ class _Analysis:
 
 
 def _risk_differences(model: Fit) -> Floats:
-    placebo, drug = 1 - model.predict({"treat": [0, 1]}).to_numpy().cumsum(axis=1)[:, :-1]
-    return drug - placebo
+    return risk_difference(model, "treat", 0, 1, kind="at_least")["estimate"].to_numpy()[1:]  # all have at least none
 
 
 def key_for(student_id: str) -> dict[str, Any]:
