@@ -8,7 +8,7 @@ from authoring.browser import CHROMIUM, open_lab
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium or Chrome is installed")
 
-LEVELS = ["none", "légère", "<b>severe</b>"]
+LEVELS = ["none", "légère", "<b>$severe$</b>"]
 ORDER = " < ".join(LEVELS)
 PRICE = "from $1 to $9"
 COUNTS = {"0": (6, 20, 2), "2,5": (10, 12, 5), "10": (11, 4, 14), "-99": (1, 1, 8)}
