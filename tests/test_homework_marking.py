@@ -237,6 +237,7 @@ def test_nothing_handed_in_is_run_and_its_text_stays_text(folder):
     for html in (page, sheet._repr_html_()):
         assert "&lt;i&gt;José" in html
         assert "<b>x" not in html
+    assert "mathjax_ignore" in sheet._repr_html_()
     assert not trace.exists()
 
 

@@ -79,7 +79,8 @@ class AnswerSheet:
         ]
         unready = any(fault for _, _, fault in rows)
         closing = "Mend each ⚠, and run all the cells again." if unready else "Save the notebook, and hand it in."
-        return f"<table>{''.join(lines)}</table><p>{closing}</p>"
+        # The classes stop a notebook from reading dollar signs in the student's words as mathematics.
+        return f'<table class="mathjax_ignore tex2jax_ignore">{"".join(lines)}</table><p>{closing}</p>'
 
     def _shown(self, item: Item) -> tuple[str, str]:
         answer, fault = item.read(self.answers)
