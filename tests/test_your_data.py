@@ -484,6 +484,14 @@ def test_a_level_can_be_unticked_after_its_spelling_has_changed(rashes):
     assert "Unsure" in rashes.analyse().model.result.levels
 
 
+def test_a_limit_can_be_cleared_after_its_levels_spelling_has_changed(rashes):
+    rashes["Dose column"] = "dose"
+    rashes["Limit: severe (%)"] = "20"
+    rashes["Cells"] = RASHES.replace("severe", "Severe")
+    rashes["Limit: Severe (%)"] = ""
+    assert rashes.form.analysis.choices.limits == {}
+
+
 def test_an_analysis_saved_beside_the_notebook_takes_its_table_with_it(user):
     user.upload("rash.csv", RASHES.encode())
     user.describe_rashes()

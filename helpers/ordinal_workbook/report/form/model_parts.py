@@ -93,7 +93,8 @@ def _limits(session: Session, controls: Controls) -> list[Any]:
     levels = limitable(choices)[:MAX_LEVELS]
 
     def set_limit(level: Any, text: str) -> None:
-        session.set_entry("limits", str(level), _proportion(text))
+        saved_as = among([level], list(session.analysis.choices.limits))  # perhaps under another spelling
+        session.set_entry("limits", saved_as[0] if saved_as else str(level), _proportion(text))
 
     def set_extra_risk(text: str) -> None:
         session.set("extra_risk", _proportion(text) or Choices.extra_risk)
