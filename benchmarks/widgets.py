@@ -23,8 +23,7 @@ MOVES = 20
 PLAIN = """
 import ipywidgets, matplotlib.pyplot as plt
 from ordinal_workbook import widgets
-from ordinal_workbook.plots.picture import PIXELS_PER_INCH, add_panels
-from ordinal_workbook.widgets.canvas import WIDTH
+from ordinal_workbook.plots.picture import LESSON_WIDTH, PIXELS_PER_INCH, add_panels
 
 def plain(kind):
     explorer = kind()
@@ -36,7 +35,7 @@ def plain(kind):
         for name, value in values.items():
             explorer.controls[name].value = value
         explorer.on_change(next(iter(controls)))
-        axes = add_panels(plt.figure(), explorer.panels, explorer.height, WIDTH)
+        axes = add_panels(plt.figure(), explorer.panels, explorer.height, LESSON_WIDTH)
         plt.gcf().set_dpi(PIXELS_PER_INCH)
         explorer.set_up(axes)
         words = explorer.draw(axes, explorer.values)

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from authoring.browser import CHROMIUM, open_lab, slider
-from ordinal_workbook.widgets.canvas import WIDTH
+from ordinal_workbook.plots.picture import LESSON_WIDTH
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium or Chrome was found on PATH")
 
@@ -135,10 +135,21 @@ def test_an_explorer_is_a_vector_picture_with_readable_type_in_a_narrow_window(l
         assert picture.get_attribute("src").startswith("data:image/svg+xml")
         assert "data:image/svg+xml" in picture.evaluate("image => getComputedStyle(image).backgroundImage")
         lab.page.wait_for_function("image => image.clientWidth < 700", arg=picture.element_handle())
-        assert 15 * picture.bounding_box()["width"] / WIDTH >= 11  # its type is 15 pixels at full width
+        assert 15 * picture.bounding_box()["width"] / LESSON_WIDTH >= 11  # its type is 15 pixels at full width
         assert picture.evaluate("image => (area = image.closest('.ow-live')).scrollWidth <= area.clientWidth")
         cell.get_by_role("button", name="Add 20").click()  # it lies where JupyterLab's margin was
         expect(cell.locator(".ow-screen")).to_contain_text(re.compile(r"tally: \d\d cover"))
+    finally:
+        lab.page.set_viewport_size({"width": 1280, "height": 720})
+
+
+def test_a_still_figure_has_readable_type_in_a_narrow_window(lab, scratch):
+    cell = scratch("from ordinal_workbook import plots\nwith plots.figure('Empty panels.', panels=3): pass")
+    picture = cell.locator(".ow-figure img")
+    lab.page.set_viewport_size({"width": 900, "height": 720})
+    try:
+        lab.page.wait_for_function("image => image.clientWidth < 700", arg=picture.element_handle())
+        assert 15 * picture.bounding_box()["width"] / int(picture.get_attribute("width")) >= 11
     finally:
         lab.page.set_viewport_size({"width": 1280, "height": 720})
 

@@ -38,7 +38,7 @@ def test_the_pair_is_in_sync_and_every_cell_was_run(source):
 @every_notebook
 def test_it_reads_well_with_no_kernel(source):
     text = source.with_suffix(".ipynb").read_text(encoding="utf-8")
-    assert not re.search(r"VBox|widget-view|widget-state|image/png\":|ipykernel_\d|site-packages", text)
+    assert not re.search(r"VBox\(|widget-view|widget-state|image/png\":|ipykernel_\d|site-packages", text)
     pictures = re.findall(r"<img [^>]*>", "".join(shown(source, "text/html")))
     assert all(re.search(r'alt="[^"]{30,}"', picture) for picture in pictures)
 

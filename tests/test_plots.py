@@ -103,7 +103,7 @@ def test_a_figure_has_two_dots_to_a_pixel_and_escapes_its_alt_text(monkeypatch):
     monkeypatch.setattr(picture, "display", lambda bundle, raw: shown.append(bundle["text/html"]))
     with plots.figure('A "<b>" line.') as ax:
         ax.plot([0, 1])
-    alt, source, width = re.match(r'<img alt="(.*)" src=".*base64,(.*)" width="(\d+)"', shown[0]).groups()
+    alt, source, width = re.search(r'<img alt="(.*)" src=".*base64,(.*)" width="(\d+)"', shown[0]).groups()
     assert alt == "A &quot;&lt;b&gt;&quot; line."
     assert Image.open(io.BytesIO(base64.b64decode(source))).width == 2 * int(width)
 

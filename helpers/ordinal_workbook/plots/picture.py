@@ -18,10 +18,19 @@ from .style import Panel
 # Sizes are in the page's pixels. At this many to the inch, Matplotlib's 10-point type is 15 pixels, as prose is.
 PIXELS_PER_INCH = 108
 FULL_WIDTH = 840
+# A lesson's figures and explorers are narrower, so that their type is 11 pixels or more in a window 900 pixels wide.
+LESSON_WIDTH = 720
 ONE_PANEL_WIDTH = 680
 # A high-density screen has two dots to a pixel.
 SHARP_DPI = 2 * PIXELS_PER_INCH
 Panels = int | str | Sequence[float]
+# In a narrow window a figure needs the margins that JupyterLab keeps beside an output.
+_USE_THE_MARGINS = (
+    "<style>@media (max-width:1100px){"
+    ".jp-OutputArea-child:has(.ow-figure)>.jp-OutputPrompt,"
+    ".jp-OutputArea:has(.ow-figure)>.jp-OutputArea-promptOverlay{display:none}"
+    ".jp-RenderedHTMLCommon:has(>.ow-figure){padding-right:0}}</style>"
+)
 
 
 def add_panels(sheet: Figure, panels: Panels, height: int, width: int = FULL_WIDTH, **options: Any) -> list[Axes]:
@@ -73,7 +82,8 @@ def figure(alt: str, panels: Panels = 1, height: int = 310, **options: Any) -> I
         ...     ax.plot([0, 1, 2], [0.1, 0.2, 0.4])
     """
     canvas = FigureCanvasAgg(Figure())
-    axes = add_panels(canvas.figure, panels, height, **options)
+    axes = add_panels(canvas.figure, panels, height, LESSON_WIDTH, **options)
     yield axes if len(axes) > 1 else axes[0]
     canvas.draw()
-    display({"text/html": image_tag(canvas, alt), "text/plain": alt}, raw=True)
+    picture = f'<div class="ow-figure">{image_tag(canvas, alt)}{_USE_THE_MARGINS}</div>'
+    display({"text/html": picture, "text/plain": alt}, raw=True)

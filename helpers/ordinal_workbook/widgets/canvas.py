@@ -13,12 +13,10 @@ from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ..plots.picture import SHARP_DPI, Panels, add_panels, data_url
+from ..plots.picture import LESSON_WIDTH, SHARP_DPI, Panels, add_panels, data_url
 from ..plots.style import Panel
 
 _POINTS_PER_INCH = 72
-# Narrower than a still figure, so that its type is 11 pixels or more in a window 900 pixels wide.
-WIDTH = 720
 # Where there is room, the picture's 10-point type is a little larger than the words under it.
 _POINTS_PER_EM = 8.9
 
@@ -32,7 +30,7 @@ class LiveCanvas:
     def __init__(self, panels: Panels, height: int, set_up: Callable[[list[Axes]], None]) -> None:
         self._raster = FigureCanvasAgg(Figure())
         self._figure = self._raster.figure
-        self.axes = add_panels(self._figure, panels, height, WIDTH, subplot_kw={"axes_class": _LivePanel})
+        self.axes = add_panels(self._figure, panels, height, LESSON_WIDTH, subplot_kw={"axes_class": _LivePanel})
         self._figure.set_dpi(_POINTS_PER_INCH)
         set_up(self.axes)
         self._lasting = {artist for ax in self.axes for artist in ax.get_children()}
