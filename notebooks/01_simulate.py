@@ -160,7 +160,7 @@ print("exact    ", np.diff(below, prepend=0, append=1).round(3))
 # %% [markdown]
 # ### Explore: the truth and its data
 #
-# **Try** pressing *New data* several times at $n = 50$, and again at $n = 2000$. Then go down to $n = 10$. **Notice** how far small samples stray from the true curves, and how easily a level ends up with no rows at all.
+# **Try** pressing *New data* several times at $n = 50$, and again at $n = 2000$. Then raise $\beta$ to 1, at $n = 50$. **Notice** how far small samples stray from the true curves, and how easily a rare level ends up with no rows at all.
 
 # %%
 widgets.SimulatedData()

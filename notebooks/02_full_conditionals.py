@@ -93,6 +93,8 @@ from ordinal_workbook.samplers import conditionals, truncated
 # ### Exercise 2.1: draw the slope
 #
 # Return one random draw of $\beta$. Use the argument `prior_variance` where the formula has 10.
+#
+# Here and below, use an array's own `.sum()`, `.max()` and `.min()`. Python's `sum`, `max` and `min` would make your whole sampler about three times as slow.
 
 
 # %%
@@ -139,7 +141,7 @@ with plots.figure(alt, height=240) as ax:
 # %% [markdown]
 # ### Exercise 2.2: draw the first cutpoint
 #
-# `y` is an array of 0, 1 and 2, and the rows are in no particular order. Return one draw. Use an array's own `.max()`, `.min()` and `.sum()`: Python's `max`, `min` and `sum` would make your whole sampler about three times as slow.
+# `y` is an array of 0, 1 and 2, and the rows are in no particular order. Return one draw.
 
 
 # %%

@@ -40,7 +40,7 @@ _, y = simulate(x, *truth, np.random.default_rng(6))
 # - `sample_beta(z, x, rng)`
 # - `sample_t1(z, y, rng)` and `sample_t2(z, y, rng)`
 #
-# One pass through them is a **sweep**, or iteration. Repeating it is **Gibbs sampling**. Each state depends only on the one before, so the states form a **Markov chain**, and the method is one kind of *Markov chain Monte Carlo*, or MCMC.
+# One pass through them is a **sweep**, or iteration. Repeating it is **Gibbs sampling**. The current values of all the unknowns are the sampler's *state*. Each state depends only on the one before, so the states form a **Markov chain**, and the method is one kind of *Markov chain Monte Carlo*, or MCMC.
 
 # %% [markdown]
 # Why does it work? Suppose that the current state is a fair draw from the posterior. Throw one unknown away and redraw it from its distribution given the rest. The result is still a fair draw. So once the chain has reached the posterior, it stays there: the posterior is its **stationary distribution**. It can also be proved that this chain gets there from any start, though the proof does not say how soon.
@@ -108,7 +108,7 @@ check("run", run)
 #
 # Run one chain from `start`, which holds $(\beta, t_1, t_2)$. Return an array with a row of `beta, t1, t2` for each sweep: the state *after* that sweep. Keep every sweep, and leave the start out.
 #
-# You may call your `sweep`, or the four functions directly. But `start` has no $z$ in it. Which draw must come first?
+# You may call your `sweep`, or the four functions directly. Your `run` will serve only if its state is these three numbers, without $z$. And `start` has no $z$ in it. Which draw must come first?
 
 
 # %%

@@ -120,9 +120,9 @@ table
 # %% [markdown]
 # ### Exercise 4.2: the log posterior
 #
-# Return the logarithm of prior × likelihood. You may drop any constant. `counts` has a row for each of the `doses`, and a column for each level. The prior is that of lesson 2.
+# Return the logarithm of prior × likelihood. You may drop any constant. `counts` has a row for each of the `doses`, and a column for each level. The prior is that of lesson 2: flat cutpoints, and a normal slope with variance 10.
 #
-# `beta`, `t1` and `t2` are arrays of equal length. Point `i` is `beta[i], t1[i], t2[i]`, and always has $t_1 < t_2$. Return a value for each point.
+# `beta`, `t1` and `t2` are arrays of equal length. Point `i` is `beta[i], t1[i], t2[i]`, and always has $t_1 < t_2$. Return a value for each point. There will be 40,000, so loop over the doses and not over the points.
 
 
 # %%
@@ -208,7 +208,9 @@ show_source(grid.log_posterior, grid.exact_posterior)
 #
 # You choose the truth. The explorer simulates an experiment, and finds the exact posterior from the doses and levels alone.
 #
-# **Try** dragging each true value, and then $n$. Press *New data* a few times, then *Add 20*. **Notice** that the posterior follows the truth, narrows as $n$ grows, and now and then misses. Then press *Run* to watch your sampler crawl over the joint posterior from $(0, -1, 1)$. At $n = 200$ it arrives. At $n = 2000$ it does not.
+# **Try** dragging each true value, and then $n$. The axes zoom to fit, so read their numbers. Press *New data* a few times, then *Add 20* for twenty more data sets. **Notice** that the posterior follows the truth and narrows as $n$ grows, and that its interval now and then misses.
+#
+# Then press *Reset* and *Run*, to watch your sampler crawl over the joint posterior from $(0, -1, 1)$. At $n = 200$ it arrives. At $n = 2000$ it does not.
 
 # %%
 widgets.Recovery(sampler=gibbs)

@@ -203,7 +203,7 @@ with plots.figure(alt) as ax:
     plots.legend_below(ax)
 
 # %% [markdown]
-# The scale is $\Phi^{-1}$, and $\Phi^{-1}$ of an observed proportion is called an **empirical probit**. The lines tell us where to start the chains: the slope is about $-0.005$, not the $-1$ of our simulations.
+# The scale is $\Phi^{-1}$, and $\Phi^{-1}$ of an observed proportion is called an **empirical probit**. The lines rise with slope $-\beta$, and tell us where to start the chains: $\beta$ is about $-0.005$, not the $-1$ of our simulations.
 #
 # The figure also carries a warning. The model's lines are parallel, and the two sets of points are not. Lesson 6 will find out how much that matters.
 
@@ -242,6 +242,6 @@ with plots.figure(alt) as ax:
 # - Price, Kimmel, George and Marr (1987). *Fundamental and Applied Toxicology* 8, 115–126. The experiment itself.
 # - Agresti (2002). *Categorical Data Analysis*, 2nd edition. Wiley. The source of the table, and the standard book on such tables.
 # - Wickham (2014). Tidy data. *Journal of Statistical Software* 59(10). Wide and long forms.
-# - Brown, Cai and DasGupta (2001). Interval estimation for a binomial proportion. *Statistical Science* 16, 101–133. Why Wilson and not Wald.
+# - Brown, Cai and DasGupta (2001). Interval estimation for a binomial proportion. *Statistical Science* 16, 101–133. Why Wilson intervals beat the familiar ones.
 #
 # Next: [lesson 6, the safe dose](06_safe_dose.ipynb).

@@ -78,7 +78,10 @@ report(plain[:, 6000:])
 #
 # Here we depart from the plain recipe. The cutpoints are slow because the $z$ fence them in. `with_moves` follows each sweep of your sampler with two moves that carry the $z$ along: one shifts everything, and the other stretches it.
 #
-# Both are exact Gibbs draws, so the posterior is unchanged. [Lesson 7](07_faster_mixing.ipynb) derives them. Today, let the grid vouch for them. Or set the switch to `True`, and wait two minutes for the plain sampler alone (a quarter of an hour with `truncnorm`).
+# Both are exact Gibbs draws, so the posterior is unchanged. [Lesson 7](07_faster_mixing.ipynb) derives them. Today, let the grid vouch for them. Or set `plain_sampler_only` to `True`, and wait two minutes for your sampler alone (a quarter of an hour with `truncnorm`).
+
+# %%
+show_source(with_moves)
 
 # %%
 plain_sampler_only = False
@@ -103,9 +106,6 @@ with plots.figure(alt, panels=3) as axes:
 # Now R-hat should be under 1.01, ESS over 400, and each mean within two or three Monte Carlo errors of the exact one.
 #
 # After the warm-up we kept only one draw in several. That is called **thinning**. It loses a little information, and makes the arrays below smaller.
-
-# %%
-show_source(with_moves)
 
 # %%
 ask("tiny_slope")
@@ -166,7 +166,7 @@ ask("high_dose_safe")
 #
 # ### Exercise 6.2: the first crossing
 #
-# `doses` increases from 0, and `ok` says whether each dose meets the limits. Return the largest dose that passes with every lower dose passing too. If even the first fails, return `np.nan`.
+# `doses` increases from 0, and `ok` holds `True` for each dose that meets both limits, 1% and 5%. Return the largest dose that passes with every lower dose passing too. If even the first fails, return `np.nan`.
 
 
 # %%
@@ -278,7 +278,7 @@ for certainty in (0.5, 0.8, 0.95):
 # %% [markdown]
 # ### Explore: limits and certainty
 #
-# **Try** raising the certainty a step at a time. Then loosen the non-live limit to 2%. **Notice** that the dose vanishes before you reach 90%, and that once one limit is loosened, the other takes over.
+# **Try** raising the certainty a step at a time. Then loosen the non-live limit to 2%. **Notice** that no dose is left at 90%, and that once one limit is loosened, the other takes over.
 
 # %%
 widgets.DoseLimits()

@@ -70,7 +70,7 @@ runs = {"textbook": run_chains(gibbs, x, y, starts, 4000, rng)}
 # %% [markdown]
 # ## Repair 1: shift everything
 #
-# The cutpoints are stuck because the $z$ fence them in. So move them *together*: add one number $c$ to every $z_i$ and to both cutpoints. No row changes level, however large $c$ is.
+# The cutpoints are stuck because the $z$ fence them in. So move them *together*: add one number $c$ to every $z_i$ and to both cutpoints. No row changes level, however large $c$ is. But unlike lesson 0's shift, this one leaves the means $\beta x_i$ behind, so some values of $c$ are more plausible than others.
 #
 # Which $c$? Treat it as one more unknown, and use the recipe of lesson 2: keep the factors of the posterior that change with $c$. The flat prior and the factors $\mathbf{1}[\ldots]$ do not. Writing $r_i = z_i - \beta x_i$ for the **residuals**, what is left is
 #
@@ -97,7 +97,7 @@ runs["shift"] = run_chains(repairs.with_moves(gibbs, moves), x, y, starts, 4000,
 # %% [markdown]
 # ## Repair 2: stretch everything
 #
-# A shift cannot change the *distance* between the cutpoints, so that still crawls. The second move multiplies every $z_i$, the slope and both cutpoints by one number $h > 0$. Again no row changes level. The right distribution for $h$ is
+# A shift cannot change the *distance* between the cutpoints, so that still crawls. The second move, the *rescale*, multiplies every $z_i$, the slope and both cutpoints by one number $h > 0$. Again no row changes level. The right distribution for $h$ is
 #
 # $$h^2 \sim \frac{\chi^2_{n+3}}{S}, \qquad S = \sum_i r_i^2 + \frac{\beta^2}{10}.$$
 #
@@ -150,7 +150,7 @@ with plots.figure(alt, panels="ABC;DEF", height=400, sharex=True) as axes:
         bottom.set(ylim=(0.5, 0.9), xlabel="sweep", ylabel="" if column else "t₂ − t₁")
 
 # %% [markdown]
-# These are the first 1,000 sweeps of one chain. The shift frees $t_1$, in the top row, but leaves the distance between the cutpoints creeping. The rescale move helps with that, though it is still the slowest direction, and $t_1$ becomes a healthy blur.
+# These are the first 1,000 sweeps of one chain. The shift frees $t_1$, in the top row, but leaves the distance between the cutpoints creeping. With the rescale move too, $t_1$ is a healthy blur. The distance moves faster, though it is still the slowest direction.
 
 # %%
 show_source(repairs.shift, repairs.rescale, repairs.with_moves)

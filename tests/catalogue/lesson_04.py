@@ -41,6 +41,7 @@ WRONG = {
         ("log likelihood", posterior(prior=np.zeros_like)),
         ("includes level 0", cumulative_middle),
         ("lacks the 2", posterior(prior=lambda beta: -(beta**2) / 10)),
+        ("square root", posterior(prior=lambda beta: stats.norm.logpdf(beta, 0, 10))),
         ("slope has the wrong sign", posterior(sign=-1)),
         ("counted once", posterior(weigh=np.ones_like)),
         ("nan", lambda beta, t1, t2, doses, counts: posterior()(beta, t2, t1, doses, counts)),

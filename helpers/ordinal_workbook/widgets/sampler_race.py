@@ -66,9 +66,9 @@ class SamplerRace(Explorer):
             ax.plot(path, color=color, linewidth=0.6)
         steps = ", ".join(f"{step:.2f}" for step in np.abs(np.diff(so_far)).mean(axis=1))
         if self._sweeps < _SWEEPS:
-            return f"Mean step, in sd: <b>{steps}</b>, after {self._sweeps} sweeps."
-        scores = ", ".join(f"under {_MIN_ESS}" if ess < _MIN_ESS else f"{ess:.0f}" for ess in sizes)
-        return f"Mean step, in sd: <b>{steps}</b>. ESS from {_SWEEPS} sweeps: <b>{scores}</b>."
+            return f"Left to right, mean step in sd: <b>{steps}</b>, after {self._sweeps} sweeps."
+        scores = ", ".join(f"&lt;{_MIN_ESS}" if ess < _MIN_ESS else f"{ess:.0f}" for ess in sizes)
+        return f"Left to right, mean step in sd: <b>{steps}</b>. ESS from {_SWEEPS} sweeps: <b>{scores}</b>."
 
 
 @cache

@@ -36,4 +36,4 @@ class SimulatedData(Explorer):
         experiment = Experiment.simulated((values.beta, values.t1, values.t2), values.n, values.data)
         experiment.draw(*axes)
         low, middle, high = experiment.counts.sum(axis=0)
-        return f"Of {values.n:,} rows, {low:,} are at level 0, {middle:,} at level 1 and {high:,} at level 2."
+        return f"Of {values.n:,} rows, level 0 has {low:,}, level 1 has {middle:,} and level 2 has {high:,}."

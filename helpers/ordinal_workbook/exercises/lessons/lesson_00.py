@@ -185,8 +185,8 @@ TASKS = [
         "Drug C is not on the market. A doctor asks which is better, A or B. What do you say?",
         answer=(
             "Neither is simply better, since their cumulative curves cross. Give both ends of the scale: on A, 55% "
-            "have no pain, against 20% on B; but 30% have severe pain, against 10%. A patient who thinks severe pain "
-            "over 2.75 times as bad as mild should take B, and one who does not should take A. Codes that state "
+            "have no pain, against 20% on B; but 30% have severe pain, against 10%. A patient to whom severe pain is "
+            "more than 2.75 times as bad as mild should take B, and any other should take A. Codes that state "
             "someone's values in this way are called *utilities*, and averaging those is sound. The mistake is to "
             "let 0, 1, 2 stand in for them unasked."
         ),
@@ -194,13 +194,13 @@ TASKS = [
     Question(
         "one_shift",
         "Two drugs share the same cutpoints, and their bells differ only in the mean. Which pair could they be?",
-        answer="Only a pair like A and C",
+        answer="Only a pair like drugs A and C",
         choices={
-            "Only a pair like A and C": (
+            "Only a pair like drugs A and C": (
                 "Sliding the bell to the left adds area below *every* cutpoint, so a shift always gives stochastically "
                 "ordered groups. To describe A and B, the bells must also differ in spread, as in the films below."
             ),
-            "Only a pair like A and B": (
+            "Only a pair like drugs A and B": (
                 "A has more patients than B at both ends. Can you make both end bars grow by moving only the mean?"
             ),
             "Any pair, if the cutpoints are well chosen": (

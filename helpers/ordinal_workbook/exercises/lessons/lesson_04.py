@@ -60,6 +60,9 @@ def judge_log_posterior(answer: Answer, rng: Generator) -> None:
         "That is the log likelihood. Add the logarithm of the slope's prior.": right - log_prior,
         "The prior belongs in the total once, not once for each dose.": right + (len(_DOSES) - 1) * log_prior,
         "The log prior is −β² / (2 × variance). Yours lacks the 2.": right + log_prior,
+        "SciPy wants the prior's standard deviation, which is the square root of its variance.": (
+            right - log_prior + log_prior / PRIOR_VARIANCE
+        ),
         "The log prior has the wrong sign: a large slope is *less* plausible.": right - 2 * log_prior,
         "The slope has the wrong sign: the area below a cutpoint is Φ(t − βx).": (
             log_posterior(-beta, t1, t2, _DOSES, _COUNTS)

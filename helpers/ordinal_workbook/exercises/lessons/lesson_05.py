@@ -27,7 +27,7 @@ def judge_to_rows(answer: Answer, rng: Generator) -> None:
         raise Mistake("You made one row for each cell. Repeat each cell's row as many times as its count.")
     x, y = (numbers(column, (int(_COUNTS.sum()),)) for column in (x, y))
     if set(y) != {0, 1, 2}:
-        raise Mistake(f"Expected y to be coded 0, 1, 2, but it holds {np.unique(y).tolist()}. Return x first, then y.")
+        raise Mistake(f"Expected y, the second array, to be coded 0, 1, 2, but it holds {np.unique(y).tolist()}.")
     if set(x) != set(_DOSES):
         raise Mistake(f"Expected x to hold the doses {_DOSES.tolist()}, but it holds {np.unique(x).tolist()}.")
     table = to_table(x, y.astype(int))
@@ -161,11 +161,11 @@ TASKS = [
     ),
     Question(
         "alphabetical",
-        "A shortcut: `pd.Categorical(labels).codes` numbers the labels for you. What would it do here?",
+        "A shortcut: `pd.Categorical(levels).codes` numbers the levels for you. What would it do here?",
         answer="Give a wrong order, with no error",
         choices={
             "Give the right codes": "It cannot know what the words mean.",
-            "Raise an error, since the labels are text": "If only it did. It sorts them by spelling.",
+            "Raise an error, since the levels are text": "If only it did. It sorts them by spelling.",
             "Give a wrong order, with no error": (
                 "It sorts by spelling: Malformation, Nonlive, Normal. Death would count as milder than malformation. "
                 "Always state the order yourself."

@@ -183,10 +183,12 @@ TASKS = [
     Question(
         "trust_the_dose",
         "The chains converged, and they match the exact posterior. What has that established?",
-        answer="That the model was solved",
+        answer="That the computation is right",
         choices={
             "That the dose is safe for mice": "Only if the model describes these mice. Nothing so far has tested that.",
-            "That the model was solved": "We know what it implies. But every check so far took it for granted.",
+            "That the computation is right": (
+                "We know what the model implies. But every check so far took the model for granted."
+            ),
             "That the model is right": "A sampler converges just as happily on the posterior of a wrong model.",
         },
     ),
