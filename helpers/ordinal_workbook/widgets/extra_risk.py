@@ -9,7 +9,7 @@ from scipy import special
 from .. import fit
 from ..arrays import Floats
 from ..plots.shares import observed_shares, percent_axis, share_curves
-from ..plots.style import INK, MUTED, SERIES, key, label, legend_below, strokes
+from ..plots.style import INK, MUTED, SERIES, key, label, legend_below, level_colors, strokes
 from .controls import menu, slider
 from .explorer import Explorer, Values
 from .mice import DOSE_LABEL, doses_frame, mouse_model, mouse_table
@@ -17,6 +17,7 @@ from .mice import DOSE_LABEL, doses_frame, mouse_model, mouse_table
 _DOSES = np.linspace(0, 350, 71)
 _TERMS = {"logit in dose": "Concentration", "logit in dose²": "I(Concentration**2)"}
 _POWERS = dict(zip(_TERMS, [1, 2], strict=True))
+_LINE_STYLES = dict(zip(_TERMS, ["-", "-."], strict=True))
 # A one-sided 95% limit lies where the profile log-likelihood has fallen by this much, times the design effect.
 _DROP = special.ndtri(0.95) ** 2 / 2
 # Every background risk that the data allow at any design effect, as a logit.
@@ -54,9 +55,8 @@ class ExtraRisk(Explorer):
         risk, extra = axes
         table = self._counts.iloc[:4]
         observed_shares(risk, table.index, table, show=[0])
-        for (name, curves), linestyle in zip(self._curves.items(), ["-", "-."], strict=True):
-            nonlive = curves[:, 0]
-            extra.plot(_DOSES, (nonlive - nonlive[0]) / (1 - nonlive[0]), linestyle, color=MUTED, label=name)
+        for name in _TERMS:
+            self._draw_extra_risk(extra, name, color=MUTED, label=name)
         extra.legend(loc="upper left")
         for ax, top, quantity in [(risk, 0.2, "non-live risk"), (extra, 0.14, "extra risk")]:
             ax.set_xlim(-10, _DOSES[-1])
@@ -72,6 +72,7 @@ class ExtraRisk(Explorer):
         benchmark = float(np.interp(target, nonlive, _DOSES))
         lower = self._lower_limit(benchmark, values)
         share_curves(axes[0], _DOSES, self._curves[values.curve], show=[0])
+        self._draw_extra_risk(axes[1], values.curve, color=level_colors(3)[0])
         for ax, heights in zip(axes, [(background, target), (0, values.extra)], strict=True):
             strokes(ax, (0, _DOSES[-1]), (heights, heights), color=INK, linestyle=":", linewidth=1.2)
             for dose, linestyle in [(benchmark, "-"), (lower, "--")]:
@@ -80,6 +81,10 @@ class ExtraRisk(Explorer):
             f"The risk rises from {background:.1%} to {target:.1%} at a benchmark dose of "
             f"<b>{benchmark:.0f}</b>, with a lower limit of <b>{lower:.0f}</b> mg/kg per day."
         )
+
+    def _draw_extra_risk(self, ax: Axes, curve: str, **style: Any) -> None:
+        nonlive = self._curves[curve][:, 0]
+        ax.plot(_DOSES, (nonlive - nonlive[0]) / (1 - nonlive[0]), _LINE_STYLES[curve], **style)
 
     def _lower_limit(self, benchmark: float, values: Values) -> float:
         """What `benchmark_dose` gives, in a tenth of the time: the first stage is only a binomial regression."""

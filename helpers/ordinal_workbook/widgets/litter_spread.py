@@ -24,7 +24,7 @@ class LitterSpread(Explorer):
     """Simulate 40 litters, and see how far their intercepts are pooled and what ignoring them does to an interval.
 
     Example:
-        widgets.LitterSpread()
+        >>> widgets.LitterSpread()
     """
 
     alt = "Each litter's mean residual is pulled toward zero, and the interval that ignores litters is the narrower."

@@ -37,7 +37,7 @@ class Marginals:
         self._rough = exact_posterior(x, y, COARSE_STEPS)
         self._joint = self._pair(BETA, T1, _DRAWN)
         pairs = [self._joint, self._pair(T1, BETA, _ADDED), self._pair(T2, BETA, _ADDED)]
-        self.each = [_marginal(first[:, 0], density.sum(axis=1)) for first, _, density in pairs]
+        self.each = [smoothed(first[:, 0], density.sum(axis=1)) for first, _, density in pairs]
 
     def regions(self, probabilities: list[float]) -> list[Any]:
         """For each probability, a list of the outlines of the smallest region of (beta, t1) that holds it."""
@@ -64,7 +64,8 @@ class Marginals:
         return grid[..., 0, 0], grid[..., 0, 1], density.sum(axis=2)
 
 
-def _marginal(values: Floats, heights: Floats) -> Marginal:
+def smoothed(values: Floats, heights: Floats) -> Marginal:
+    """A density through these heights at a few evenly spaced values."""
     fine, step = np.linspace(values[0], values[-1], _CURVE_POINTS, retstep=True)
     density = _interpolated(heights, _CURVE_POINTS / len(heights))
     return Marginal(fine, density / (density.sum() * step))

@@ -14,6 +14,7 @@ from ..samplers.proper_prior import draw_cutpoints, log_cutpoint_prior
 from ..samplers.sensitivity import MOUSE_LIMITS, MOUSE_SIDES, LikelihoodGrid, largest_mouse_dose, mean_risks
 from .controls import Counter, ladder
 from .explorer import Explorer, Values
+from .marginals import smoothed
 from .mice import mouse_table
 
 _VAGUE_SD = PRIOR_VARIANCE**0.5
@@ -27,7 +28,7 @@ class PriorSensitivity(Explorer):
     """Choose the priors for the mouse data, and see the risks that they imply, the posterior and the largest dose.
 
     Example:
-        widgets.PriorSensitivity()
+        >>> widgets.PriorSensitivity()
     """
 
     alt = "Risk curves drawn from the prior, a posterior for the slope that barely moves, and a dose that moves a lot."
@@ -56,7 +57,7 @@ class PriorSensitivity(Explorer):
         percent_axis(prior)
         prior.set_xlim(0, _ALL_DOSES[-1])
         label(prior, "dose", "non-live risk", "Prior draws")
-        slope.set(xlim=(-0.0063, -0.0022), ylim=(0, 0.32), xticks=[-0.005, -0.003], yticks=[])
+        slope.set(xlim=(-0.0063, -0.0022), ylim=(0, 2700), xticks=[-0.005, -0.003], yticks=[])
         label(slope, "slope β", "", "Posterior")
         percent_axis(risk, 0.05)
         risk.set_xlim(0, _LOW_DOSES[-1])
@@ -100,6 +101,6 @@ def _draw_prior(ax: Axes, values: Values) -> None:
 
 def _draw_posterior(slope: Axes, risk: Axes, posterior: Grid, dose: float, **style: Any) -> None:
     slopes, places = np.unique(posterior.points[:, 0], return_inverse=True)
-    slope.plot(slopes, np.bincount(places, posterior.weights), **style)
+    slope.plot(*smoothed(slopes, np.bincount(places, posterior.weights).astype(float)), **style)
     risk.plot(_LOW_DOSES, mean_risks(posterior, _LOW_DOSES)[:, 0], **style)
     risk.plot(dose, MOUSE_LIMITS[0], "o", color=style["color"], markersize=8)

@@ -52,7 +52,7 @@ class StepSize(Explorer):
     """Scale the Metropolis steps for the licorice trial's cutpoints, and see the trace, acceptance rate and ESS.
 
     Example:
-        widgets.StepSize()
+        >>> widgets.StepSize()
     """
 
     alt = "Traces of seven cutpoints. Acceptance falls as the steps lengthen, and ESS peaks at a middling length."
