@@ -108,7 +108,7 @@ check("run", run)
 #
 # Run one chain from `start`, which holds $(\beta, t_1, t_2)$. Return an array with a row of `beta, t1, t2` for each sweep: the state *after* that sweep. Keep every sweep, and leave the start out.
 #
-# You may call your `sweep`, or the four functions directly. Your `run` will serve only if its state is these three numbers, without $z$. And `start` has no $z$ in it. Which draw must come first?
+# You may call your `sweep`, or the four functions directly. But `start` has no $z$ in it. Which draw must come first? (To use your `run` as the loop, leave $z$ out of its state.)
 
 
 # %%
