@@ -29,6 +29,13 @@ def without_the_logarithm(x, stopped, reached):
     return optimize.minimize(loss, [0, 0]).x
 
 
+def without_the_minus(x, stopped, reached):
+    def log_likelihood(pair):
+        return stats.binom.logpmf(stopped, reached, special.expit(pair[0] - pair[1] * x)).sum()
+
+    return optimize.minimize(log_likelihood, [0, 0]).x
+
+
 def by_default_optimiser(x, stopped, reached):
     def loss(pair):
         risk = 1 / (1 + np.exp(pair[1] * x - pair[0]))
@@ -64,6 +71,7 @@ WRONG = {
     "fit_stage": [
         ("wrong sign", lambda x, stopped, reached: by_newton(-x, stopped, reached)),
         ("logarithm", without_the_logarithm),
+        ("*minus* the log-likelihood", without_the_minus),
         ("going on", lambda x, stopped, reached: by_newton(x, reached - stopped, reached)),
         ("includes those", lambda x, stopped, reached: by_newton(x, stopped, reached + stopped)),
         ("`t` first", lambda x, stopped, reached: by_newton(x, stopped, reached)[::-1]),

@@ -57,6 +57,7 @@ WRONG = {
         ("or lower", lambda probabilities, level: probabilities.cumsum(axis=1)[:, level]),
         ("down the columns", lambda probabilities, level: sum(probabilities[:, level:])),
         ("rows together", lambda probabilities, level: probabilities[:, level:].sum()),
+        ("last column", lambda probabilities, level: 1 - probabilities.cumsum(axis=1)[:, level - 1]),
     ],
     "dose_slope": [
         ("counted once", lambda table: ow.fit("rash ~ dose", table, levels=RASHES).coef["dose"]),

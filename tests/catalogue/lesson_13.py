@@ -87,6 +87,7 @@ WRONG = {
         ("uniform", in_gaps(lambda low, high, rng: rng.uniform(low, high))),
         ("level 2 is empty", needs_every_level),
         ("level 2 is empty", in_gaps(by_inversion, far=1.0)),
+        ("y = [1, 0, 2, 1, 0, 2]", lambda z, y, rng: np.add(in_gaps(by_inversion)(z - z.mean(), y, rng), z.mean())),
         ("must lie in the gap", in_gaps(lambda low, high, rng: rng.normal())),
     ],
 }

@@ -79,6 +79,10 @@ WRONG = {
         ("distances", latent(lambda mean, low, high, rng: stats.truncnorm.rvs(low, high, mean, random_state=rng))),
         ("outside its interval", lambda y, mean, cuts, rng: level_by_level(np.minimum(y, 2), mean, cuts[:2], rng)),
         ("tail", latent(by_plain_inversion)),
+        (
+            "outer bounds",
+            latent(lambda mean, low, high, rng: truncated_normal(mean, *np.clip([low, high], -9, 9), rng)),
+        ),
     ],
     "sample_slopes": [
         ("left out", slopes(prior=lambda identity, variance: 0)),
@@ -98,6 +102,7 @@ WRONG = {
         ("far worse", metropolis(lambda new, now, hastings, u: np.log(u / hastings) > new - now)),
         ("every candidate", metropolis(lambda new, now, hastings, u: True)),
         ("underflows", metropolis(lambda new, now, hastings, u: u < np.exp(new) / np.exp(now) * hastings)),
+        ("underflows", metropolis(lambda new, now, hastings, u: u < min(1, np.exp(new) / np.exp(now) * hastings))),
         ("uphill", metropolis(lambda new, now, hastings, u: new + np.log(hastings) > now)),
         ("logarithm", metropolis(lambda new, now, hastings, u: u < new - now + np.log(hastings))),
     ],

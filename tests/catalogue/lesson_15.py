@@ -79,6 +79,7 @@ WRONG = {
         ("not by its variance", lambda beta, sigma: beta / (1 + sigma**2)),
         ("variances add", lambda beta, sigma: beta / (1 + sigma)),
         ("do not multiply", lambda beta, sigma: beta * np.hypot(1, sigma)),
+        ("left out", lambda beta, sigma: beta / sigma),
         ("curved", lambda beta, sigma: beta),
     ],
 }

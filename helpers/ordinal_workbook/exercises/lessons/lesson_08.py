@@ -109,8 +109,8 @@ def judge_fit_stage(answer: Answer, rng: Generator) -> None:
         t, beta = fit_stage(x, stopped, reached)
         slips = {
             "Return `t` first, then `beta`.": (beta, t),
-            "The search never left its start. The likelihood itself is too near 0 to climb, so minimise minus its "
-            "*logarithm*.": (0, 0),
+            "The search never left its start. Check two things: `f` must return *minus* the log-likelihood, and it "
+            "needs the *logarithm*, since the likelihood itself is too near 0 to climb.": (0, 0),
             "The slope has the wrong sign. The logit of the risk is t − βx, with a minus.": (t, -beta),
             "You modelled the chance of going on. Model the risk of *stopping*.": (-t, -beta),
             "`reached` includes those who stopped, so `reached - stopped` go on.": fit_stage(

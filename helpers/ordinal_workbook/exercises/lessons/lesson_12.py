@@ -39,6 +39,9 @@ def judge_at_least(answer: Answer, rng: Generator) -> None:
             "That is this level or lower. Add up the other end.": table[:, : level + 1].sum(axis=1),
             "You added down the columns. Add along each row, with `axis=1`.": table[:, level:].sum(axis=0),
             "You added all the rows together. Keep a total for each, with `axis=1`.": right.sum(),
+            "At level 0 everyone counts, but `level - 1` is then −1, which NumPy takes for the last column.": (
+                1 - table.cumsum(axis=1)[:, level - 1]
+            ),
         }
         expect(answer(table, level), right, f"three rows of four levels, and level {level}", slips)
 

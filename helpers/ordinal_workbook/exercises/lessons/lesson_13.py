@@ -104,7 +104,7 @@ def _judge_gaps(answer: Answer, z: Floats, y: list[int], gaps: list[tuple[float,
 
 
 def judge_sample_cutpoints(answer: Answer, rng: Generator) -> None:
-    z = np.array([0.4, -2.6, 3.0, -0.3, -3.1, 3.8])
+    z = np.array([0.4, -2.6, 3.0, -0.3, -3.1, 8.6])  # a mean far from 0, the centre of the prior
     _judge_gaps(answer, z, [1, 0, 2, 1, 0, 2], [(-2.6, -0.3), (0.4, 3.0)], rng)
     empty_levels = {
         2: (np.array([0.2, -1.5, -0.4]), [1, 0, 1], [(-1.5, -0.4), (0.2, np.inf)]),

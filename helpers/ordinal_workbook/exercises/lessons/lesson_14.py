@@ -40,7 +40,8 @@ def judge_sample_latent(answer: Answer, rng: Generator) -> None:
     far = rng.choice([-12.0, 12.0], 300)
     if not is_uniform(_latent_ranks(numbers(answer(y, far, cuts, rng), y.shape), y, far, cuts)):
         raise Mistake(
-            "Right near the mean, but not far out in a tail, where a chain may start. Use `truncated_normal`."
+            "Right near the mean, but not far out in a tail, where a chain may start. Use `truncated_normal`, "
+            "with `-np.inf` and `np.inf` as the outer bounds."
         )
 
 
@@ -94,6 +95,7 @@ def judge_sample_slopes(answer: Answer, rng: Generator) -> None:
 _Y, _MEAN = np.arange(4), np.array([-0.3, 0.2, 0.0, 0.5])
 # In standard errors. A right answer passes this about once in a million checks.
 _MAX_DRIFT = 5.2
+_UNDERFLOW = "The likelihood itself underflows to 0, so subtract the log-likelihoods before any `np.exp`."
 
 
 def _exact_cuts(count: int, rng: Generator) -> Floats:
@@ -131,14 +133,14 @@ def _judge_with_many_rows(answer: Answer, rng: Generator) -> None:
 
     strides = gains_from(best + 0.5, step=0.2)  # about half go far uphill, and half far down
     if strides.all():
-        raise Mistake("You accept every candidate. When one is rejected, return the current `cuts`.")
+        raise Mistake(
+            "With 600 rows you accept every candidate. When one is rejected, return the current `cuts`. If you do, "
+            f"your ratio may be 0 / 0, and `min(1, np.nan)` is 1. {_UNDERFLOW}"
+        )
     if strides.min() < -25:
         raise Mistake("You accept candidates that fit far worse. Is the ratio upside down, or the test backwards?")
     if not strides.any():
-        raise Mistake(
-            "With 600 rows you never move, even to a far better candidate. The likelihood itself underflows to 0, "
-            "so subtract the log-likelihoods before any `np.exp`."
-        )
+        raise Mistake(f"With 600 rows you never move, even to a far better candidate. {_UNDERFLOW}")
     if gains_from(best, step=0.03).min() > -0.2:
         raise Mistake(
             "With short `steps` you should often accept a slightly worse candidate, but you move only uphill. "
@@ -154,8 +156,8 @@ def judge_update_cuts(answer: Answer, rng: Generator) -> None:
     gaps = _drift(np.log(np.diff(before)).sum(axis=1), np.log(np.diff(after)).sum(axis=1))
     if gaps < -_MAX_DRIFT:
         raise Mistake(
-            "Your step makes the gaps shrink, on average. The Hastings factor is missing or upside down: it should "
-            "favour a candidate whose gaps are wider."
+            "Your step makes the gaps shrink, on average. The Hastings factor is missing, upside down or incomplete: "
+            "it should favour a candidate whose gaps are wider, with one ratio for each gap, all multiplied."
         )
     if gaps > _MAX_DRIFT:
         raise Mistake("Your step makes the gaps grow, on average. Is the Hastings factor counted twice, or not logged?")

@@ -108,6 +108,7 @@ def judge_average_slope(answer: Answer, rng: Generator) -> None:
         "Divide by the standard deviation of the total noise, not by its variance.": beta / (1 + sigma**2),
         "Variances add, and standard deviations do not. The total variance is 1 + σ².": beta / (1 + sigma),
         "`sigma` is a standard deviation. Square it before you add it to 1.": beta / np.sqrt(1 + sigma),
+        "The noise is u + ε, and you left out ε, whose variance is 1.": beta / sigma,
         "More noise makes the same shift count for less. Divide, do not multiply.": beta * np.sqrt(1 + sigma**2),
         "The intercepts average to 0, but Φ is curved, so they do not drop out. What is the variance of u + ε?": beta,
     }
