@@ -79,7 +79,7 @@ nonlive_controls = np.array(tables)[:, 0, 0]
 print(f"replicates with 15 or more non-live controls: {np.mean(nonlive_controls >= 15):.0%}")
 
 # %% [markdown]
-# That proportion is a **posterior predictive p-value**. A value near 0 or 1 marks a feature of the data that the model cannot reproduce. We picked this cell because it looked odd, so in fairness let us look at the others too.
+# That proportion is a **posterior predictive p-value**. A value near 0 or 1 marks a feature of the data that the model cannot reproduce. We picked this count because it looked odd, so in fairness let us look at the others too.
 
 # %% tags=["hide-input"]
 # Figure: the observed counts against the replicates

@@ -84,7 +84,8 @@ odds_ratios = choose("cut_odds_ratios", cut_odds_ratios)
 raw_counts = pd.crosstab(trial["treat"], trial["score"]).set_axis(arms.index)
 sugar, licorice = raw_counts.to_numpy()
 
-print("odds ratios:", odds_ratios(sugar, licorice).round(2))
+with np.errstate(divide="ignore"):  # an arm may have nobody above a cut
+    print("odds ratios:", odds_ratios(sugar, licorice).round(2))
 raw_counts
 
 # %% [markdown]
@@ -311,6 +312,8 @@ ask("how_to_modify")
 partial.summary()[["estimate", "se"]].round(4)
 
 # %% [markdown]
+# Each 100 mg/kg per day now multiplies the odds of "non-live" by $e^{0.72} = 2.1$, and those of "non-live or malformed" by $e^{1.22} = 3.4$.
+#
 # The freedom has a price. Along a numeric predictor, lines that are not parallel must cross somewhere. Beyond that point the model says that "non-live" is more probable than "non-live or malformed", so malformation has a negative probability.
 
 # %% [markdown]
@@ -385,7 +388,7 @@ for name, fit in fits.items():
     print(f"{name:26} G² = {test.deviance:5.1f} on {test.df} df, p = {test.p_value:.2g}")
 
 # %% [markdown]
-# Each remedy spends one more parameter, and each helps. Only continuation ratios pass the test, and narrowly, though the test ignores litters and so is hard on them all. They also have the most natural story here. Choose a remedy by the story, and then check it.
+# Each remedy spends one more parameter, and each helps. The test ignores litters, and so is hard on all four models. Only continuation ratios pass it, narrowly, and they also have the most natural story here. Choose a remedy by the story, and then check it.
 #
 # | if | use | at the cost of |
 # | --- | --- | --- |

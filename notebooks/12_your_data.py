@@ -226,7 +226,7 @@ Report(from_example("licorice_gargle"), throat).sections["table"]
 # %% [markdown]
 # ## The same analysis in code
 #
-# Every report ends with the lines that reproduce it. Here is their core for the mice. `stack_counts` turns a column for each level into one `outcome` column and one `count` column. In the **formula**, the outcome stands left of `~` and the predictors right of it. For a file of your own, `ow.read_table("trial.csv")` takes the place of `bundled`.
+# Every report ends with the lines that reproduce it. Here is their core for the mice. `stack_counts` turns a column for each level into one `outcome` column and one `count` column, and `weights` names the column that says how many fetuses each row stands for. In the **formula**, the outcome stands left of `~` and the predictors right of it. For a file of your own, `ow.read_table("trial.csv")` takes the place of `bundled`.
 
 # %%
 data = ow.stack_counts(bundled("mice"), levels)
@@ -300,7 +300,7 @@ print(f"Odds ratio for a dose of 10: {rescale(np.exp(slope), 10):.1f}")
 # %% [markdown]
 # ### Exercise 12.4: the best and the worst that could be true
 #
-# `treated` and `control` are NumPy arrays of scores, with `np.nan` for each patient who gave none. We want the proportion of **all** treated patients who score `level` or higher, minus that of all controls.
+# `treated` and `control` are NumPy arrays of scores, with `np.nan` for each patient who gave none (`np.isnan` finds them). We want the proportion of **all** treated patients who score `level` or higher, minus that of all controls.
 #
 # The missing scores could be anything. Return the smallest and the largest value that this difference could have.
 

@@ -15,7 +15,7 @@
 # %%
 import numpy as np
 import pandas as pd
-from scipy import special
+from scipy import special, stats
 
 from ordinal_workbook import plots, widgets
 from ordinal_workbook.course import bundled
@@ -55,7 +55,7 @@ table
 # %% [markdown]
 # ### Exercise 13.1: draw the cutpoints
 #
-# A warm-up. `alpha` is an array of three numbers. Draw the probabilities, and return the `t1, t2` that they imply. SciPy's `special.ndtr` is $\Phi$, and `special.ndtri` is its inverse.
+# `alpha` is an array of three numbers. Draw the probabilities, and return the `t1, t2` that they imply. SciPy's `special.ndtr` is $\Phi$, and `special.ndtri` is its inverse.
 
 
 # %%
@@ -178,13 +178,14 @@ check("log_cutpoint_prior", log_cutpoint_prior)
 
 # %%
 log_density = choose("log_cutpoint_prior", log_cutpoint_prior)
-# grid.beta, grid.t1 and grid.t2 have an entry for each point of the grid
+# MOUSE_SIDES lists the values to try for beta, for t1 and for t2.
+# grid.beta, grid.t1 and grid.t2 have an entry for each point of the grid.
 grid = LikelihoodGrid(table.index, table, MOUSE_SIDES)
 
 
 def analyse(slope_sd, alpha=None):
     """The posterior means and the largest dose. With no alpha, the cutpoints are flat."""
-    log_prior = -0.5 * (grid.beta / slope_sd) ** 2
+    log_prior = stats.norm.logpdf(grid.beta, 0, slope_sd)
     if alpha is not None:
         log_prior += log_density(grid.t1, grid.t2, np.array(alpha, dtype=float))
     posterior = grid.posterior(log_prior)
@@ -250,7 +251,7 @@ counts
 sides = np.linspace(-2.6, 0.8, 35), np.linspace(-2.8, 1, 39), np.linspace(-0.5, 6, 66)
 small_grid = LikelihoodGrid(doses, counts, sides)
 
-slope_prior = -(small_grid.beta**2) / 20
+slope_prior = stats.norm.logpdf(small_grid.beta, 0, np.sqrt(10))
 exact = small_grid.posterior(slope_prior + log_density(small_grid.t1, small_grid.t2, np.ones(3)))
 
 # %% tags=["hide-input"]
@@ -330,7 +331,7 @@ report.assign(exact_mean=exact.mean, exact_sd=exact.sd).round(3)
 #
 # **1. Any number of levels.** Find the induced Dirichlet density for $J$ levels. With every $\alpha_j = 1$, how could you draw from it without a Dirichlet?
 #
-# <details><summary>A worked answer</summary>
+# <details><summary>Worked answer</summary>
 #
 # Each $p_j = \Phi(t_{j+1}) - \Phi(t_j)$ depends on no later cutpoint than $t_{j+1}$. So the matrix of derivatives is triangular, and its determinant is the product of its diagonal, $\phi(t_1) \cdots \phi(t_{J-1})$, where $\phi$ is the normal density. The prior is that times $\prod_j p_j^{\alpha_j - 1}$.
 #
@@ -341,7 +342,7 @@ report.assign(exact_mean=exact.mean, exact_sd=exact.sd).round(3)
 # %% [markdown]
 # **2. Historical controls.** Suppose that this laboratory's earlier control groups had 5% non-live and 1% malformed, and that you count this as worth 100 fetuses. Choose $\alpha$, and run `analyse`. Does the prior mend the model's estimate of the risk at dose 0?
 #
-# <details><summary>A worked answer</summary>
+# <details><summary>Worked answer</summary>
 #
 # `analyse(np.sqrt(10), alpha=[5, 1, 94])` gives a dose of 7.1 and $t_1 = -2.37$, so the risk at dose 0 is still about $\Phi(-2.37) = 0.9\%$. The prior says 5%, the controls themselves say 5%, and the model will not have it: one slope must also fit the four other doses. A prior cannot mend a likelihood of the wrong shape. [Lesson 8](08_model_checking.ipynb) changes the shape.
 #
@@ -350,7 +351,7 @@ report.assign(exact_mean=exact.mean, exact_sd=exact.sd).round(3)
 # %% [markdown]
 # **3. An empty middle level.** Now level 1 has no rows. Is the posterior under flat cutpoints improper again? How must `sample_cutpoints` change?
 #
-# <details><summary>A worked answer</summary>
+# <details><summary>Worked answer</summary>
 #
 # It is proper. The rows at level 0 stop $t_1$ from running down, those at level 2 stop $t_2$ from running up, and $t_1 < t_2$ closes the other two sides. Only the code breaks.
 #

@@ -47,7 +47,7 @@ show_source(conditionals.sample_z, conditionals.sample_beta)
 # %% [markdown]
 # ### Exercise 14.1: any number of levels
 #
-# A warm-up. Widen `sample_z` to any number of cutpoints, drawing with `truncated_normal(mean, low, high, rng)`. In place of `x` and `beta`, it is now handed each row's latent `mean`.
+# Widen `sample_z` to any number of cutpoints, drawing with `truncated_normal(mean, low, high, rng)`. In place of `x` and `beta`, it is now handed each row's latent `mean`.
 
 
 # %%
@@ -70,7 +70,7 @@ check("sample_latent", sample_latent, keep=True)
 # %% [markdown]
 # ### Exercise 14.2: any number of predictors
 #
-# Widen `sample_beta`. Return an array with one slope for each column of `x`. Drawing them together, which is called **blocking**, keeps correlated slopes from slowing each other down.
+# Widen `sample_beta`. Return an array with one slope for each column of `x`. Drawing them together, which is called **blocking**, keeps correlated slopes from slowing each other down. NumPy has `np.linalg.inv` and `np.linalg.cholesky`.
 
 
 # %%
@@ -210,7 +210,7 @@ names = ["treat", "bmi", "t1", "t2", "t3", "t4", "t5", "t6", "t7"]
 summarize(draws, names).round(3)
 
 # %% [markdown]
-# Licorice lowers latent pain by about 0.7 standard deviations of the noise, and BMI has no clear effect. Lesson 9's slope was about $-1.1$ because it used the logit link, whose noise is about 1.7 times as wide. The cutpoints look uncertain because they describe a patient with a BMI of 0.
+# Licorice lowers latent pain by about 0.7 standard deviations of the noise, and BMI has no clear effect. Lesson 9's slope was about $-1.1$ because it used the logit link, whose noise is wider; its probit fit gave $-0.67$. The cutpoints look uncertain because they describe a patient with a BMI of 0.
 #
 # No surgeon thinks in latent units, though. We want an answer in patients.
 
@@ -326,7 +326,7 @@ ask("tell_the_surgeon")
 #
 # **1. Derive the slopes' conditional.** Complete the square, as in lesson 2, to get $V$ and $V X^\top z$.
 #
-# <details><summary>A worked answer</summary>
+# <details><summary>Worked answer</summary>
 #
 # The terms of the log posterior that contain $\beta$ are
 #
@@ -339,7 +339,7 @@ ask("tell_the_surgeon")
 # %% [markdown]
 # **2. Do without centring.** In `chain`, set `centre = np.zeros(x.shape[1])`. Run four chains of 2,000 sweeps with `take`, from `ordinal_workbook.samplers.running`, and summarise them. Which parameters suffer, and why?
 #
-# <details><summary>A worked answer</summary>
+# <details><summary>Worked answer</summary>
 #
 # The BMI slope and the cutpoints: their ESS falls to a few dozen or less, and R-hat is well over 1.01. BMI has a mean of 26 and a standard deviation of 4. With the cutpoints held still, its slope acts as an intercept, and is pinned several times more tightly than its posterior allows. The cutpoints are pinned by the slope in turn. So the chain inches along a narrow ridge, in short steps on a long road.
 #
@@ -348,7 +348,7 @@ ask("tell_the_surgeon")
 # %% [markdown]
 # **3. All eleven scores.** The pain scale runs to 10, but nobody scored above 7. Change `update_cuts` so that the model can have all ten cutpoints. This needs lesson 13.
 #
-# <details><summary>A worked answer</summary>
+# <details><summary>Worked answer</summary>
 #
 # With flat cutpoints the posterior would be improper, as in [lesson 13](13_priors.ipynb). Give them the Dirichlet(1, …, 1) prior, whose log density is $-\tfrac12 \sum t_j^2$, by adding `(cuts @ cuts - candidate @ candidate) / 2` to the log ratio. No conjugacy is needed, which is the charm of a Metropolis step. Then give `chain` ten starting cutpoints and the steps `0.8 / np.sqrt(np.bincount(y, minlength=11)[:-1] + 1)`, where the 1 allows for the empty levels.
 #

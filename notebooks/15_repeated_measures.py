@@ -114,7 +114,7 @@ widgets.LitterSpread()
 # %% [markdown]
 # ### Exercise 15.2: draw the spread
 #
-# A breather. Return one draw of $\sigma$.
+# Return one draw of $\sigma$. `rng.chisquare(df)` draws from $\chi^2_{\text{df}}$.
 
 
 # %%
@@ -187,7 +187,7 @@ scores["pain"] = scores["pain"].clip(upper=3).astype(int)
 scores[scores["patient"] == 48]
 
 # %% [markdown]
-# The predictors are the gargle, and an indicator for each occasion after the first. The group is the patient. Try a short run before a long one.
+# The predictors are the gargle, and an indicator for each occasion after the first. The group is the patient. Try a short run before a long one: `take` draws 2,500 sweeps from each chain, and we drop the first 500.
 
 # %%
 later = ["90 min", "4 hours", "morning"]
@@ -300,9 +300,9 @@ slopes.loc["random intercept, averaged"] = implied.mean(), implied.std()
 slopes.round(2)
 
 # %% [markdown]
-# On the same scale, our model says about $-0.6$ and the cluster-robust fit $-0.7$, with much the same uncertainty. Both say that licorice helps. But the standard errors are no yardstick for the gap, because estimates from the same data err together. When we simulated trials from the random-intercept model, the gap had a standard deviation of only 0.03. So something in that model is off.
+# On the same scale, our model says about $-0.6$ and the cluster-robust fit $-0.7$, with much the same uncertainty. Both say that licorice helps. Do not read the gap as chance just because it is under one standard error: estimates from the same data err together, so their difference can vary much less than either does.
 #
-# Which should you trust? The random intercept assumes more. For one thing, it makes every two occasions equally correlated. We can look:
+# Which should you trust? The random intercept assumes more. For one thing, it makes every two occasions equally correlated. Are they? Here are the correlations between the ranks of the scores.
 
 # %%
 wide[["30 min", *later]].corr(method="spearman").round(2)
@@ -328,7 +328,7 @@ ask("which_effect_to_report")
 #
 # **1. Derive the draw of $\sigma$.** Where does $G - 1$ come from? A flat prior on $\log \sigma$ looks just as innocent. What goes wrong with it?
 #
-# <details><summary>A worked answer</summary>
+# <details><summary>Worked answer</summary>
 #
 # With $S = \sum u_g^2$, the $G$ normal densities give $p(\sigma \mid u) \propto \sigma^{-G} e^{-S / 2\sigma^2}$. Put $w = S / \sigma^2$. Then $\sigma^{-G} \propto w^{G/2}$, and the Jacobian is $|d\sigma / dw| \propto w^{-3/2}$. So $p(w) \propto w^{(G-1)/2 - 1} e^{-w/2}$, which is the $\chi^2_{G-1}$ density.
 #
@@ -339,7 +339,7 @@ ask("which_effect_to_report")
 # %% [markdown]
 # **2. The effect in patients.** From `pooled`, find the population's risk difference for any pain at 4 hours. Compare it with lesson 14's, which used that occasion alone.
 #
-# <details><summary>A worked answer</summary>
+# <details><summary>Worked answer</summary>
 #
 # ```python
 # spread = np.sqrt(1 + pooled["sigma"] ** 2)
@@ -355,7 +355,7 @@ ask("which_effect_to_report")
 # %% [markdown]
 # **3. Is ignoring groups always overconfident?** Compare `naive.coef_se` with `robust.coef_se` for the 90-minute score against the 30-minute one.
 #
-# <details><summary>A worked answer</summary>
+# <details><summary>Worked answer</summary>
 #
 # No. For that contrast the robust error is well *under* the naive one. Treatment is compared between patients, so their differences add to its noise. Occasions are compared within each patient, so their differences cancel, as in a paired *t* test. Ignoring groups gives the wrong error, and its direction depends on the predictor.
 #
