@@ -1,7 +1,10 @@
-"""Short names for the array types in signatures, and the size of array that is quickest to work on."""
+"""Short names for the array types in signatures, and two ways to do less work on large arrays."""
+
+from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
@@ -14,3 +17,19 @@ def cache_sized(count: int, numbers_each: int) -> list[slice]:
     """Slices that take `count` items a cacheful at a time."""
     step = max(1, _CACHE_NUMBERS // numbers_each)
     return [slice(start, start + step) for start in range(0, count, step)]
+
+
+def distinct(columns: Iterable[ArrayLike], rows: int) -> tuple[Ints, Ints]:
+    """Identical rows need scoring only once. This gives each row its pattern's number, and each pattern a row."""
+    patterns, count = np.zeros(rows, dtype=np.int64), 1
+    for column in columns:
+        codes, values = pd.factorize(column)
+        if len(values) == rows:
+            return np.arange(rows), np.arange(rows)
+        patterns, combinations = pd.factorize(patterns * len(values) + codes)
+        count = len(combinations)
+        if count == rows:
+            break
+    examples = np.empty(count, dtype=np.int64)
+    examples[patterns] = np.arange(rows)
+    return patterns, examples

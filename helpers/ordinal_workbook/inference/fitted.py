@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..errors import DataError, listed, require_proportion
 from ..threads import one_thread
 from . import wording
-from .display import Block
+from .display import SIGNIFICANCE, Block
 from .jackknife import Jackknife
 from .optimize.maximum import Maximum
 from .optimize.newton import inverse_root
@@ -148,7 +148,24 @@ class Fit(Result):
         return values[0], slopes.T @ self._inverse_of_root
 
     def blocks(self) -> list[Block]:
-        return wording.fit_blocks(self)
+        table = self.summary()
+        shown = table.assign(
+            z=[f"{z:.2f}".replace("nan", "") for z in table["z"]],
+            p_value=["< 0.001" if p < 0.001 else f"{p:.3f}".replace("nan", "") for p in table["p_value"]],
+        )
+        footer = f"Log-likelihood {self.loglik:,.2f}, AIC {self.aic:,.2f}."
+        if self.has_vague_unit:
+            footer += (
+                " The errors include doubt about the spread where the scale terms are zero. That has no bearing on"
+                " whether a slope is zero, so z is taken at the average spread and is not estimate / se."
+                " Centre the scale terms to avoid this."
+            )
+        if self.clustered:
+            shown["df"] = [f"{df:,.1f}" for df in table["df"]]
+            footer += f" Errors are robust to clustering by {self.data.cluster},"
+            footer += " and z is referred to Student's t with those df."
+        clear = (table["p_value"] < SIGNIFICANCE).to_numpy()
+        return wording.describe(self, "Maximum-likelihood fit", shown, clear, footer)
 
 
 def require_fit(result: object, function: str) -> None:

@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..arrays import Floats, cache_sized
+from ..arrays import Floats, cache_sized, distinct
 from ..errors import DataError, full_type_name, listed, require_choice, require_proportion, warn
 from ..models.model import Rows
-from ..models.rows import distinct
 from ..models.units import Units
 from ..tables.model_frame import ModelFrame
 from ..threads import one_thread

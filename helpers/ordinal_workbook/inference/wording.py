@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,35 +9,11 @@ import pandas as pd
 from ..arrays import Bools
 from ..errors import listed
 from ..tables.design import Design
-from .display import SIGNIFICANCE, Block, Equation, figures
+from .display import Block, Equation, figures
 from .result import Result
-
-if TYPE_CHECKING:
-    from .fitted import Fit
 
 # Nobody reads more, so one sentence on the sign takes their place.
 _MAX_SENTENCES = 12
-
-
-def fit_blocks(fit: "Fit") -> list[Block]:
-    table = fit.summary()
-    shown = table.assign(
-        z=[f"{z:.2f}".replace("nan", "") for z in table["z"]],
-        p_value=["< 0.001" if p < 0.001 else f"{p:.3f}".replace("nan", "") for p in table["p_value"]],
-    )
-    footer = f"Log-likelihood {fit.loglik:,.2f}, AIC {fit.aic:,.2f}."
-    if fit.has_vague_unit:
-        footer += (
-            " The errors include doubt about the spread where the scale terms are zero. That has no bearing on"
-            " whether a slope is zero, so z is taken at the average spread and is not estimate / se."
-            " Centre the scale terms to avoid this."
-        )
-    if fit.clustered:
-        shown["df"] = [f"{df:,.1f}" for df in table["df"]]
-        footer += (
-            f" Errors are robust to clustering by {fit.data.cluster}, and z is referred to Student's t with those df."
-        )
-    return describe(fit, "Maximum-likelihood fit", shown, (table["p_value"] < SIGNIFICANCE).to_numpy(), footer)
 
 
 def describe(result: Result, kind: str, table: pd.DataFrame, clear: Bools, footer: str) -> list[Block]:
@@ -92,10 +67,10 @@ def _directions(result: Result, clear: Bools) -> list[str]:
 def _sentences(design: Design, claims: Iterable[tuple[str, object]], affected: str, aspect: str) -> list[str]:
     """A direction for each column that can move alone. Those of a curve or an interaction cannot."""
     sentences, entangled = [], []
-    terms_using = Counter(name for term in design.side.factors for name in design.variables_in(term))
+    terms_using = Counter(name for term in design.factors for name in design.variables_in(term))
     for label, term, (effect, clear) in zip(design.labels, design.terms, claims, strict=True):
         variables = design.variables_in(term)
-        stands_alone = len(design.side.factors[term]) == 1 and all(terms_using[name] == 1 for name in variables)
+        stands_alone = len(design.factors[term]) == 1 and all(terms_using[name] == 1 for name in variables)
         if stands_alone and (subject := _subject(design, label, term)):
             doubt = "" if clear else f" has no clear effect{aspect}; at its estimate it"
             sentences.append(f"{subject}{doubt} {effect}.")

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, cache_sized
+from ..arrays import Floats, Ints, cache_sized, distinct
 from ..tables.model_frame import ModelFrame
 from .model import Rows
-from .rows import distinct
 from .units import Units
 
 # Few enough rows that a block's design stays in the processor's cache.

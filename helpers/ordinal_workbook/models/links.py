@@ -24,9 +24,9 @@ class Link:
     log_density: Curve
     log_density_slope: Curve
 
-    def __reduce__(self) -> tuple[Callable[[str], "Link"], tuple[str]]:
-        """Lambdas cannot be pickled, so a link travels by name."""
-        return _named, (self.name,)
+    def __reduce__(self) -> str:
+        """Lambdas cannot be pickled, so a link travels as the name of its constant below."""
+        return self.name.upper()
 
     def log_between(self, lower: Floats | float, upper: Floats | float) -> Floats:
         """log(F(upper) - F(lower)), exact far into both tails; minus infinity if the bounds are out of order."""
@@ -40,22 +40,6 @@ class Link:
         result = np.log(probability)
         result[small] = np.fmax(larger + np.log(-np.expm1(smaller - larger)), -np.inf)
         return result
-
-
-def _named(name: str) -> Link:
-    return LINKS[name]
-
-
-def _mirror_image(name: str, link: Link) -> Link:
-    return Link(
-        name,
-        cdf=lambda u: np.exp(link.log_survival(-u)),
-        quantile=lambda p: -link.quantile(1 - p),
-        log_cdf=lambda u: link.log_survival(-u),
-        log_survival=lambda u: link.log_cdf(-u),
-        log_density=lambda u: link.log_density(-u),
-        log_density_slope=lambda u: -link.log_density_slope(-u),
-    )
 
 
 LOGIT = Link(
@@ -85,4 +69,13 @@ CLOGLOG = Link(
     log_density=lambda u: u - np.exp(u),
     log_density_slope=lambda u: 1 - np.exp(np.minimum(u, 700)),
 )
-LINKS = {link.name: link for link in (LOGIT, PROBIT, CLOGLOG, _mirror_image("loglog", CLOGLOG))}
+LOGLOG = Link(  # the mirror image of CLOGLOG
+    "loglog",
+    cdf=lambda u: np.exp(-np.exp(-u)),
+    quantile=lambda p: -np.log(-np.log(p)),
+    log_cdf=lambda u: CLOGLOG.log_survival(-u),
+    log_survival=lambda u: CLOGLOG.log_cdf(-u),
+    log_density=lambda u: CLOGLOG.log_density(-u),
+    log_density_slope=lambda u: -CLOGLOG.log_density_slope(-u),
+)
+LINKS = {link.name: link for link in (LOGIT, PROBIT, CLOGLOG, LOGLOG)}

@@ -83,4 +83,4 @@ def _effects(design: Design, x: Floats, weights: Floats) -> Floats:
 
 def _complexity(design: Design, term: str) -> tuple[int, int, str]:
     """Terms in fewer variables come first, and a bare x before its powers."""
-    return len(design.variables_in(term)), sum(not factor.plain for factor in design.side.factors[term]), term
+    return len(design.variables_in(term)), sum(not factor.plain for factor in design.factors[term]), term

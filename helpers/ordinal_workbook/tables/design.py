@@ -26,15 +26,11 @@ _SIZE_ARGUMENT = re.compile(r",\s*(?:(?:df|degree)\s*=\s*)?(\d[\d_]*)")
 _MAX_REPEATED_CELLS = 10_000_000
 
 
-class Design:
+class Design(RightSide):
     """Turns a frame into a matrix with a row for each of `labels`, a column for each row, and no intercept."""
 
-    def __init__(self, hidden: str, names: Names) -> None:
-        """`hidden` is the right-hand side with aliases in place of the column names."""
-        self.side = RightSide(hidden, names)
-        self._names = names
-        self.variables = self.side.variables
-        self.declared_groups = self.side.declared_groups
+    def __init__(self, aliased: str, names: Names) -> None:
+        super().__init__(aliased, names)
         self.groups: dict[Hashable, list[Any]] = {}
         self._categorical: list[Hashable] = []
         self.labels: list[str] = []
@@ -44,7 +40,7 @@ class Design:
 
     def learn(self, frame: pd.DataFrame, counts: Floats | None = None) -> Floats:
         """Fix the groups and any transform's constants from tidied, complete data, and return its matrix."""
-        if not self.side.terms:
+        if not self._parsed:
             return np.empty((0, len(frame)))
         for name in self.variables:
             if has_groups(frame[name]):
@@ -53,7 +49,7 @@ class Design:
             elif name in self.declared_groups:
                 self.groups[name] = [int(v) if v.is_integer() else v for v in np.unique(frame[name]).tolist()]
         self._refuse_oversize(len(frame))
-        if not self.groups and [str(term) for term in self.side.terms] == list(map(self._names.alias, self.variables)):
+        if not self.groups and [str(term) for term in self._parsed] == list(map(self._names.alias, self.variables)):
             self.labels = self.terms = list(map(str, self.variables))
             return self._matrix(frame)
         built = self._build(frame)
@@ -66,13 +62,13 @@ class Design:
             if not labels:
                 raise DataError(f"{self._names.reveal(str(term))!r} is the same in every row. Leave it out.")
             self.labels += [self._names.reveal(label) for label in labels]
-            self.terms += [self.side.name_of(term)] * len(labels)
+            self.terms += [self._name(term)] * len(labels)
         self._witnesses = [(frame.iloc[[row]], matrix[:, row].copy()) for row in self._extreme_rows(frame, matrix)]
         return self._checked(matrix, frame)
 
     def apply(self, frame: pd.DataFrame) -> Floats:
         """The matrix for new rows."""
-        if not self.side.terms:
+        if not self._parsed:
             return np.empty((0, len(frame)))
         names = Names(frame.columns)
         frame = pd.DataFrame({name: tidied(frame[names.find(name)]) for name in self.variables})
@@ -95,25 +91,22 @@ class Design:
             )
         return terms
 
-    def variables_in(self, term: str) -> list[Hashable]:
-        return list(dict.fromkeys(name for factor in self.side.factors[term] for name in factor.variables))
-
     def _build(self, frame: pd.DataFrame) -> Any:
-        with self.side.explained():
-            return Formula(["1", *self.side.terms]).get_model_matrix(
-                self._aliased(frame), context=_FUNCTIONS, output="numpy", na_action="ignore"
+        with self._explained():
+            return Formula(["1", *self._parsed]).get_model_matrix(
+                self._under_aliases(frame), context=_FUNCTIONS, output="numpy", na_action="ignore"
             )
 
     def _matrix(self, frame: pd.DataFrame) -> Floats:
         if self._spec is None:  # a plain sum of numeric columns, which formulaic would only copy, slowly
             return np.array([self._as_learned(frame[name]) for name in self.variables])
-        with self.side.explained():
-            return _as_rows(self._spec.get_model_matrix(self._aliased(frame), context=_FUNCTIONS))
+        with self._explained():
+            return _as_rows(self._spec.get_model_matrix(self._under_aliases(frame), context=_FUNCTIONS))
 
     def _extreme_rows(self, frame: pd.DataFrame, matrix: Floats) -> set[int]:
         """Where a computed term, or a variable in it, is least and greatest. A mean or a quantile shows up there."""
         columns = []
-        for term, factors in self.side.factors.items():
+        for term, factors in self.factors.items():
             if computed := [name for factor in factors if not factor.plain for name in factor.variables]:
                 columns += [
                     matrix[self.terms.index(term)],
@@ -129,7 +122,7 @@ class Design:
             for row, learned in self._witnesses
         )
 
-    def _aliased(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def _under_aliases(self, frame: pd.DataFrame) -> pd.DataFrame:
         columns = {self._names.alias(name): self._as_learned(frame[name]) for name in self.variables}
         return pd.DataFrame(columns, index=pd.RangeIndex(len(frame)), copy=False)
 
@@ -155,7 +148,7 @@ class Design:
                     f"its own coefficient. Leave it out.",
                     f"If these really are groups, write C({name}).",
                 )
-        widths = {term: math.prod(map(self._width, factors)) for term, factors in self.side.factors.items()}
+        widths = {term: math.prod(map(self._width, factors)) for term, factors in self.factors.items()}
         width, widest = sum(widths.values()), max(widths, key=widths.__getitem__)
         if width > MAX_COEFFICIENTS or width * rows > MAX_DESIGN_CELLS:
             raise DataError(

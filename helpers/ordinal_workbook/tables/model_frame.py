@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Floats, Ints
 from ..errors import DataError, full_type_name, listed
 from .columns import counts_in, has_groups, holds_text, refuse_numbers_as_text, tidied
 from .design import Design
@@ -111,22 +111,19 @@ def _split(formula: str, names: Names, reserved: list[Hashable]) -> tuple[Hashab
 
 
 def _usable_rows(columns: Columns, weights: Hashable | None) -> tuple[Columns, Floats, list[str]]:
-    notes, missing = [], {name: pd.isna(column.array) for name, column in columns.items()}
-    complete = ~np.any(list(missing.values()), axis=0)
+    """Those that have no missing value, and a count above zero."""
+    missing = {name: pd.isna(column.array) for name, column in columns.items()}
+    (rows,) = np.nonzero(~np.any(list(missing.values()), axis=0))
+    total = len(next(iter(columns.values())))
+    notes = []
     if holed := [name for name in columns if missing[name].any()]:
-        notes.append(f"Dropped {(~complete).sum():,} of {len(complete):,} rows for missing values in {listed(holed)}.")
-        columns = _rows_of(columns, complete)
-    counts = np.ones(complete.sum()) if weights is None else counts_in(columns[weights])
-    if not counts.all():
-        columns, counts = _rows_of(columns, counts > 0), counts[counts > 0]
-    if not len(counts):
+        notes.append(f"Dropped {total - len(rows):,} of {total:,} rows for missing values in {listed(holed)}.")
+    counts = np.ones(len(rows)) if weights is None else counts_in(columns[weights].take(rows))
+    if not counts.any():
         raise DataError(" ".join([*notes, "No row is left to analyse. Check the columns that the model uses."]))
-    return columns, counts, notes
-
-
-def _rows_of(columns: Columns, wanted: Bools) -> Columns:
-    positions = np.flatnonzero(wanted)
-    return {name: column.take(positions) for name, column in columns.items()}
+    if np.count_nonzero(counts) < total:
+        columns = {name: column.take(rows[counts > 0]) for name, column in columns.items()}
+    return columns, counts[counts > 0], notes
 
 
 def _check_text(column: pd.Series, declared_groups: bool) -> list[str]:

@@ -50,8 +50,8 @@ class Names:
     def reveal(self, text: str) -> str:
         return _ALIAS.sub(lambda match: str(self.columns[int(match[1])]), text)
 
-    def used_in(self, hidden: str) -> list[Hashable]:
-        return list(dict.fromkeys(self.columns[int(position)] for position in _ALIAS.findall(hidden)))
+    def used_in(self, aliased: str) -> list[Hashable]:
+        return list(dict.fromkeys(self.columns[int(position)] for position in _ALIAS.findall(aliased)))
 
 
 def quote(column: Hashable) -> str:

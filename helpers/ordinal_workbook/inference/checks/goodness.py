@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ...arrays import Floats
+from ...arrays import Floats, distinct
 from ...errors import DataError, warn
-from ...models.rows import distinct
 from ...threads import one_thread
 from ..display import SIGNIFICANCE, Block, Displayed, figures, p_text
 from ..fitted import Fit, require_fit

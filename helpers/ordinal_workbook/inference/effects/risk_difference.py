@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...arrays import Floats, cache_sized
+from ...arrays import Floats, cache_sized, distinct
 from ...errors import DataError, listed, require_choice, require_proportion
-from ...models.rows import distinct
 from ...threads import one_thread
 from ..result import KINDS, Result, require_result
 

@@ -10,9 +10,8 @@ the greatest -tilt·z, is under 1. So the sampler moves a free tilt, which is sh
 import numpy as np
 from scipy import special
 
-from ...arrays import Floats, cache_sized
+from ...arrays import Floats, cache_sized, distinct
 from ...models.likelihood import Derivatives, Likelihood
-from ...models.rows import distinct
 from ...threads import side_by_side
 
 # Scoring is shared among threads in pieces of at least so many terms. The pieces do not depend on how many threads
