@@ -132,6 +132,10 @@ def test_a_pasted_solution_is_right_but_is_not_called_the_learners(name, tmp_pat
     assert "word for word" in capsys.readouterr().out
 
 
+def test_no_solution_is_shown_with_annotations():
+    assert [name for name, exercise in EXERCISES.items() if ") -> " in exercise.solution_source] == []
+
+
 def test_the_only_way_to_write_a_one_line_formula_is_still_the_learners(capsys):
     def sample_t1(z, y, rng):
         """One draw of the cutpoint between levels 0 and 1."""

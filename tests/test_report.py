@@ -121,6 +121,7 @@ def test_the_mouse_report_finds_the_misfit_and_its_remedy():
     assert "does not fit" in words(first["goodness"])
     assert "continuation ratios" in words(first["goodness"])
     assert "The slopes differ" in words(first["slopes"])
+    assert "<0.001" in words(first["slopes"])
     assert "G² = 11.8 on 6 df" in words(second["goodness"])
     assert "Do not rely" not in words(second["goodness"])
     assert "No dose qualifies" in words(second["doses"])

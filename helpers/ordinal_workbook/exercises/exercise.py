@@ -50,12 +50,15 @@ class Exercise:
         for name, value in self.solution.__globals__.items():
             if name.isupper() and isinstance(value, float):
                 source = re.sub(rf"\b{name}\b", repr(value), source)
-        (definition,) = ast.parse(source).body
-        assert isinstance(definition, ast.FunctionDef)
-        for argument in definition.args.args:
-            argument.annotation = None
-        body = source.splitlines()[definition.body[0].lineno - 1 :]
-        return "\n".join([f"def {self.name}({ast.unparse(definition.args)}):", *body])
+        lines = source.splitlines()
+        definitions = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)]
+        definitions[0].name = self.name
+        for definition in sorted(definitions, key=lambda node: node.lineno, reverse=True):
+            for argument in definition.args.args:
+                argument.annotation = None
+            header = f"{' ' * definition.col_offset}def {definition.name}({ast.unparse(definition.args)}):"
+            lines[definition.lineno - 1 : definition.body[0].lineno - 1] = [header]
+        return "\n".join(lines)
 
 
 @dataclass(frozen=True)

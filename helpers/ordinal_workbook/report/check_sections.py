@@ -7,7 +7,7 @@ from ..errors import DataError, listed
 from ..inference.display import SIGNIFICANCE, p_text
 from .choices import Choices
 from .model import Model
-from .section import Section, caution, next_step, paragraph, table
+from .section import Section, caution, next_step, p_cell, paragraph, table
 
 _MERGE = "Use “Merge with the previous” on the rarest levels, or leave out a predictor with tiny groups."
 _BY_CUT = "Tick “Slope differs by cut” for a predictor that may matter more at one end of the scale."
@@ -117,7 +117,7 @@ def _brant(fit: Fit, section: Section) -> float:
     verdict = f"Brant's test of all the slopes together (the omnibus row) gives {p_text(overall)}."
     if overall < SIGNIFICANCE and len(each) > 1:
         verdict += f" The evidence is strongest for {each.idxmin()}."
-    section.parts += [paragraph(verdict), table(tests)]
+    section.parts += [paragraph(verdict), table(tests.assign(p_value=tests["p_value"].map(p_cell)))]
     section.code.append("print(ow.brant(fit))")
     return float(overall)
 

@@ -35,7 +35,7 @@ def dose_section(model: Model, result: Fit | Posterior, dose: Predictor) -> Sect
             section.parts.append(subheading(", ".join(f"{name} = {value}" for name, value in held.items())))
         Doses(section, model, result, dose, held).add()
     if isinstance(result, Fit):
-        advice = "The largest dose is a best estimate with no margin. For a margin, use a benchmark dose's lower limit."
+        advice = "For a dose with a margin for error, use a benchmark dose's lower limit. A best estimate has none."
     else:
         section.parts.append(paragraph("Benchmark doses need a maximum-likelihood fit, and these data have none."))
         advice = "If it is the dose that has no finite estimate, these doses owe much to the prior."
@@ -69,8 +69,8 @@ class Doses:
         span = self.model.span(self.dose, self.held)
         tested = self.model.rows[self.dose.name]
         lowest = tested[tested.between(*span) & tested.gt(0)].min()
-        untested = "" if span[0] <= 0 else " So does the risk at dose 0, which was not tested."
-        reach = f"The lowest dose above 0 was {lowest:g}. An answer below it rests on the curve's shape."
+        untested = "" if span[0] <= 0 else " That includes the risk at dose 0, which was not tested."
+        reach = f"The lowest dose above 0 was {lowest:g}. Below it, the risks rest on the curve's shape."
         parts.append(paragraph(reach + untested))
         if choices.has_harmful_end:
             self._question_the_harmful_end(span)

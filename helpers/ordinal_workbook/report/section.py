@@ -80,6 +80,10 @@ def table(frame: pd.DataFrame, index: bool = True) -> str:
     return str(frame.to_html(float_format=figures, na_rep="", border=0, index=index))
 
 
+def p_cell(p_value: float) -> str:
+    return "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
+
+
 def folded(title: str, *parts: str, unfolded: bool = False) -> str:
     return f"<details{' open' if unfolded else ''}><summary>{escape(title)}</summary>{''.join(parts)}</details>"
 

@@ -15,7 +15,7 @@ from .code import call
 from .model import Model
 from .names import plain
 from .predictor import Contrast, Predictor
-from .section import Section, caution, paragraph, table
+from .section import Section, caution, p_cell, paragraph, table
 
 RISK_DIFFERENCE = "Risk difference (95% limits)"
 
@@ -94,7 +94,7 @@ class Effects:
         numbers = self._sizes[label] * np.array([estimate, lower, upper])
         numbers[1:].sort()  # a negative size swaps the limits
         with_limits = _with_limits(np.exp(numbers) if self.is_ratio else numbers)
-        return {self.heading: with_limits, "p": "<0.001" if p_value < 0.001 else f"{p_value:.3f}"}
+        return {self.heading: with_limits, "p": p_cell(p_value)}
 
     def _risk_difference(self, predictor: Predictor, contrast: Contrast) -> str:
         kind = "at_least" if self.sign > 0 else "at_most"
