@@ -191,6 +191,14 @@ def test_an_endless_loop_is_stopped_where_there_are_no_threads(monkeypatch):
     assert "loop never end" in check("sample_t1", sample_t1).message
 
 
+def test_a_large_number_in_place_of_infinity_is_pointed_out():
+    def sample_z(y, x, beta, t1, t2, rng):
+        edges, mean = np.array([-10, t1, t2, 10]), beta * x
+        return stats.truncnorm.rvs(edges[y] - mean, edges[y + 1] - mean, mean, random_state=rng)
+
+    assert "outer bound infinite" in check("sample_z", sample_z).message
+
+
 def test_a_nan_draw_is_called_one():
     assert "NaN" in check("sample_beta", lambda z, x, rng, prior_variance=10: np.sqrt(-x @ x)).message
 

@@ -153,15 +153,16 @@ def _name_the_mistake(case: LatentCase, z: Floats) -> None:
         call, row = np.argwhere(landed != case.y)[0]
         raise Mistake(
             f"Expected the z of a row at level {case.y[row]} to lie between {low[row]} and {high[row]}, "
-            f"but got {z[call, row]:.3g}. Check that category's bounds."
+            f"but got {z[call, row]:.3g}. Check that level's bounds."
         )
     faulty_levels = (level for level in range(3) if not is_uniform(case.ranks(z)[:, case.y == level]))
     level = next(faulty_levels, 0)
     rows = case.y == level
     wanted = stats.truncnorm((low - mean)[rows], (high - mean)[rows], loc=mean[rows])
     misses = (z[:, rows] - wanted.mean()) / wanted.std()
+    outer_bound = "" if level == 1 else " Is that level's outer bound infinite? A number such as 10 is not far enough."
     raise Mistake(
         f"Your draws are in the right intervals, but at level {level} they are not independent draws from "
         "N(beta x, 1) truncated there. Standardised, they were expected to have mean 0 and standard deviation 1; "
-        f"yours have {misses.mean():.2f} and {misses.std():.2f}."
+        f"yours have {misses.mean():.2f} and {misses.std():.2f}.{outer_bound}"
     )

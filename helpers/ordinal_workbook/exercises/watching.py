@@ -26,8 +26,8 @@ _MAX_PRINTED_LINES = 12
 _BLANK = "One of the `...` blanks is still to be filled in."
 # Hints to add to NumPy's errors, by a pattern of the words that those errors use.
 _CLUES = {
-    "zero-size array": "You took the max or min of no rows. Check the category: the levels are coded 0, 1 and 2.",
-    "high - low < 0": "The lower bound came out above the upper one. Are min and max, or the categories, swapped?",
+    "zero-size array": "You took the max or min of no rows. Check the level: they are coded 0, 1 and 2.",
+    "high - low < 0": "The lower bound came out above the upper one. Are min and max, or the levels, swapped?",
     "truth value of an array": (
         "`if`, `and`, `max()` and `a < b < c` take single values, not arrays. "
         "Use `np.where`, `(a < b) & (b < c)` or `.max()`."
@@ -36,7 +36,10 @@ _CLUES = {
     r"bitwise_(and|or)|for [&|]:": "`&` and `|` bind tighter than `<`. Put each comparison in its own brackets.",
     r"bitwise_xor|for \^:": "In Python a power is `x**2`, not `x^2`.",
     "exceeds valid bounds": "A uniform draw needs finite bounds, and one of yours is infinite or NaN.",
-    "inhomogeneous": "The rows of an array must be of one length. `np.bincount` needs `minlength` for that.",
+    "inhomogeneous": (
+        "The parts of an array must be of one length. Have you put a whole array among single numbers, "
+        "or counted without `minlength`?"
+    ),
     "could not be broadcast": "The shapes do not line up. After a sum along an axis, `keepdims=True` often helps.",
     "ellipsis": _BLANK,
 }
