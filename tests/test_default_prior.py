@@ -1,5 +1,7 @@
 """The default prior of `sample` is weak, whatever a predictor's zero, unit, rarity or outliers."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -28,6 +30,15 @@ def test_a_rare_value_gets_the_same_prior_however_rare(common, values):
         effect = effect * (values[1] - values[0])
     assert_allclose([effect.mean(), effect.std()], [-3.3, 2.5], atol=0.25)
     assert np.quantile(effect, 0.975) > 0
+
+
+@pytest.mark.parametrize("error", [0.1 + 0.2 - 0.3, 10.3 - 10 - 0.3])
+@pytest.mark.parametrize("dose", [0, 0.3])
+def test_rounding_error_in_a_predictor_changes_nothing(error, dose):
+    clean = survey().assign(b=lambda d: 0.3 * d["b"])
+    noisy = clean.assign(b=clean["b"] + error * (clean["b"] == dose) * (clean.index % 2))
+    for run in (ow.fit, partial(ow.sample, seed=1)):
+        assert_allclose(run("y ~ x + b", noisy, scale="b").coef, run("y ~ x + b", clean, scale="b").coef, atol=0.02)
 
 
 @pytest.mark.parametrize("term", ["I(x > 5)", "spike", "b * rare", "x + I(x > 5)"])

@@ -67,12 +67,11 @@ def test_an_outlier_on_the_expected_side_changes_nothing(link, outlier):
     assert ow.fit("y ~ x", with_outlier, link=link).coef["x"] == pytest.approx(expected, rel=1e-4)
 
 
-@pytest.mark.parametrize("method", [ow.fit, ow.sample])
-@pytest.mark.parametrize("fill_value", [1e16, 1e20, -9.97e36])
-def test_a_value_too_far_out_to_compute_with_is_named(method, fill_value):
+@pytest.mark.parametrize("fill_value", [1e16, 1e20, 9.97e36])
+def test_a_value_too_far_out_to_compute_with_is_refused(fill_value):
     """Newton's method would stop at a slope of zero, though the maximum is where it was without that row."""
-    with pytest.raises(ow.DataError, match=re.escape(f"'x' has {fill_value:g}, too far")):
-        method("y ~ x", pd.concat([TWELVE, pd.DataFrame({"x": [fill_value], "y": [2]})]))
+    with pytest.raises(ow.DataError, match="extreme values in 'x'"):
+        ow.fit("y ~ x", pd.concat([TWELVE, pd.DataFrame({"x": [fill_value], "y": [2]})]))
 
 
 def test_the_slightest_overlap_gives_an_estimate():
@@ -85,6 +84,19 @@ def test_a_rare_group_in_a_large_table_is_named():
     data.loc[data.index[data["y"] == 3][:2], "g"] = "rare"
     with pytest.raises(ow.DataError, match=r"Separation: 'g\[T.rare\]' predicts"):
         ow.fit("y ~ x + g + b", data)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_far_zero_hides_no_separation_and_invents_none(family):
+    rng, verdicts = np.random.default_rng(1), set()
+    for _ in range(60):
+        data = pd.DataFrame({"a": rng.permutation(np.arange(16) % 4), "b": np.arange(16) % 2})
+        data["y"] = pd.qcut(data["a"] + rng.logistic(size=16), 3, labels=False)
+        exists = has_estimate(Plain(data.assign(c=data["a"] * data["b"]), family=family, nonparallel=("a",)), "abc")
+        years = data.assign(a=data["a"] + 2000, c=(data["a"] + 2000) * data["b"])
+        assert exists == (not culprits(Plain(years, ("a", "b", "c"), family=family, nonparallel=("a",))))
+        verdicts.add(exists)
+    assert verdicts == {True, False}
 
 
 def test_a_separated_reference_group_names_its_factor_and_not_the_other_groups():

@@ -10,14 +10,12 @@ from ..errors import DataError, listed, require_choice
 from ..models.likelihood import Likelihood
 from ..models.links import LINKS
 from ..models.model import FAMILIES, Model
-from ..models.units import Standardizer, Units
+from ..models.units import Standardizer, Units, deviations
 from ..tables.limits import MAX_COEFFICIENTS
 from ..tables.model_frame import ModelFrame
 
 # Enough rows to place a median, and usually to rule out a redundant column.
 _SAMPLE_ROWS = 3000
-# A value farther out than this many median deviations stalls Newton's method at a slope of zero.
-_MAX_DEVIATIONS = 1e12
 _REMEDY = "Leave it out; or, for an interaction, merge groups until every combination of them has rows."
 
 
@@ -59,34 +57,29 @@ def parameter_names(model: Model, data: ModelFrame) -> list[str]:
 
 @np.errstate(all="ignore")
 def _checked_standardizer(x: Floats, counts: Floats, labels: list[str]) -> Standardizer:
-    """Medians, since an outlier would drag a mean so far that the other rows' differences were lost in rounding."""
+    """The median and range. An outlier would drag a mean so far that other rows' differences were lost in rounding."""
     evenly_spaced = np.arange(0, x.shape[1], 1 + x.shape[1] // _SAMPLE_ROWS)
     chosen = np.union1d(evenly_spaced, [x.argmin(axis=1), x.argmax(axis=1)])
     sample = x[:, chosen]
     medians = np.quantile(sample, 0.5, axis=1, weights=counts[chosen], method="inverted_cdf")
-    standardizer = Standardizer(medians, Standardizer.by_medians(sample).spread)
-    for label, values, spread in zip(labels, sample, standardizer.spread, strict=True):
-        if np.ptp(values) <= 1e-13 * np.abs(values).max():
+    ranges = np.ptp(sample, axis=1)
+    for label, median, width in zip(labels, medians, ranges, strict=True):
+        if width <= 1e-13 * abs(median):
             raise DataError(f"{label!r} is the same in every row, so its effect cannot be estimated. {_REMEDY}")
-        if np.ptp(values) > _MAX_DEVIATIONS * spread:
-            raise DataError(
-                f"{label!r} has {values[np.abs(values).argmax()]:g}, too far from its other values to compute with. "
-                "Mark it as missing if it is a code for that, or take logarithms."
-            )
-        if not 1e-100 < spread < 1e100:
+        if not 1e-100 < width < 1e100:
             raise DataError(f"The values of {label!r} are too large or too small to compute with. Change its units.")
-    if _first_redundant(standardizer.apply(sample)) and (found := _first_redundant(standardizer.apply(x))):
+    if len(x) > 1 and _first_redundant(sample) and (found := _first_redundant(x)):
         column, sources = found
         raise DataError(
             f"{labels[column]!r} can be worked out from {listed(labels[source] for source in sources)}, "
             f"so their effects cannot be told apart. {_REMEDY} Centre a predictor before taking powers of it."
         )
-    return standardizer
+    return Standardizer(medians, ranges)
 
 
 def _first_redundant(x: Floats) -> tuple[int, list[int]] | None:
     """The first row of `x` that is a combination of earlier ones, and which those are."""
-    rows = np.vstack([np.ones(x.shape[1]), x])
+    rows = np.vstack([np.ones(x.shape[1]), deviations(x)])
     rows /= np.linalg.norm(rows, axis=0)  # so that no outlier outweighs the rest
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     products = rows @ rows.T

@@ -12,7 +12,7 @@ from ..arrays import Floats
 from ..tables.columns import has_groups
 from ..tables.design import Design
 from ..tables.model_frame import ModelFrame
-from .units import OUTLIER_DEVIATIONS, Standardizer, Units
+from .units import OUTLIER_DEVIATIONS, Units, deviations
 
 # The six steps' prior on the slope is N(0, this variance).
 PRIOR_VARIANCE = 10.0
@@ -46,8 +46,8 @@ def _without_outliers(predictors: pd.DataFrame) -> Floats:
     """Weights that are 1 except for outliers, which would stretch a step and so shrink a real effect away."""
     numbers = [column for _, column in predictors.items() if not has_groups(column)]
     x = np.reshape(numbers, (len(numbers), len(predictors)))
-    deviations = np.abs(Standardizer.by_medians(x).apply(x)).max(axis=0, initial=OUTLIER_DEVIATIONS)
-    return (OUTLIER_DEVIATIONS / deviations) ** 4  # steep enough to tame a square
+    farthest = np.abs(deviations(x)).max(axis=0, initial=OUTLIER_DEVIATIONS)
+    return (OUTLIER_DEVIATIONS / farthest) ** 4  # steep enough to tame a square
 
 
 def _effects(design: Design, x: Floats, weights: Floats) -> Floats:

@@ -21,7 +21,7 @@ class Standardizer:
     @classmethod
     def by_medians(cls, x: Floats) -> "Standardizer":
         """Medians of the distinct values: an outlier does not move them, and a rare group is no outlier."""
-        distinct_values = [np.unique(row) for row in x]
+        distinct_values = [_distinct_values(row) for row in x]
         centre = np.array([np.median(values) for values in distinct_values])
         distances = [np.abs(values - middle) for values, middle in zip(distinct_values, centre, strict=True)]
         return cls(centre, np.array([np.median(distance) or 1 for distance in distances]))
@@ -35,6 +35,18 @@ class Standardizer:
 
     def apply(self, x: Floats) -> Floats:
         return (x - self.centre[:, None]) / self.spread[:, None]
+
+
+def deviations(x: Floats) -> Floats:
+    """Each value's signed distance from its predictor's median, in median deviations."""
+    return Standardizer.by_medians(x).apply(x)
+
+
+def _distinct_values(values: Floats) -> Floats:
+    """Rounding error makes no new value: beside 0.3 and 0.1 + 0.2, a third value would pass for an outlier."""
+    values = np.unique(values)
+    rounding = 1e-13 * np.maximum(np.abs(values), min(np.ptp(values), 1))
+    return values[np.diff(values, prepend=-np.inf) > rounding]
 
 
 class Units:

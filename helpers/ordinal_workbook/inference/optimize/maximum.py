@@ -6,6 +6,7 @@ import numpy as np
 
 from ...errors import DataError, listed
 from ...models.likelihood import Likelihood
+from ...models.units import deviations
 from .newton import Optimum, is_strict_maximum, newton
 from .scale import ScaleProfile, spans
 from .separation import separating_predictors
@@ -14,6 +15,8 @@ from .separation import separating_predictors
 _MAX_LOG_RATIO = 36
 # With several scale coefficients, a second peak this close to the highest is a sign that others may have been missed.
 _RIVAL_DEPTH = 3.0
+# A value this many median deviations out can stall Newton's method at a slope of zero, as if it had converged.
+_MAX_DEVIATIONS = 1e13
 _REMEDY = "Merge sparse levels or groups, or leave it out."
 USE_A_PRIOR = "Or use ow.sample, whose prior keeps every effect finite."
 
@@ -41,14 +44,14 @@ def maximize(likelihood: Likelihood) -> Maximum:
             f"keeps rising as the effect grows and no finite estimate exists. {_REMEDY}",
             USE_A_PRIOR,
         )
-    if model.has_scale:
-        profile = _highest_peak(likelihood, optimum)
-        return Maximum(likelihood, profile.optimum, profile)
-    if not optimum.converged:
+    if not is_clear and (not optimum.converged or np.abs(deviations(data.x)).max(initial=0) > _MAX_DEVIATIONS):
         raise DataError(
             f"The fit did not converge. Look for extreme values in {listed(data.location.variables)}, "
             "and correct them or take logarithms."
         )
+    if model.has_scale:
+        profile = _highest_peak(likelihood, optimum)
+        return Maximum(likelihood, profile.optimum, profile)
     return Maximum(likelihood, optimum, None)
 
 

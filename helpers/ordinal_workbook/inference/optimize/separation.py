@@ -8,6 +8,7 @@ bounds' gradients span the parameters, and positive weights can make them cancel
 import numpy as np
 
 from ...models.likelihood import Likelihood
+from ...models.units import Standardizer, Units
 from .newton import Optimum, positive_inverse
 
 _ROUNDING = 1e-7
@@ -17,7 +18,8 @@ _MAX_SUSPECTS = 30
 
 def separating_predictors(likelihood: Likelihood, optimum: Optimum) -> list[str]:
     """The columns that each leave no maximum or, failing that, terms that do so together with none to spare."""
-    model, design = likelihood.model, likelihood.data.location
+    model, data, design = likelihood.model, likelihood.data, likelihood.data.location
+    likelihood = Likelihood(Units(model, Standardizer.by_medians(data.x), likelihood.units.scale), data)
     variances = np.diag(positive_inverse(optimum.information, model.is_location))
     suspicion = (np.abs(optimum.point) + 1e-3) * np.minimum(variances, 1e4)
     suspects = np.argsort(-suspicion[model.positions[:, :-1]].max(axis=0)).tolist()
@@ -40,5 +42,6 @@ def _separate(likelihood: Likelihood, columns: list[int]) -> bool:
     gradients /= np.linalg.norm(gradients, axis=1, keepdims=True) + 1e-100
     if np.linalg.eigvalsh(gradients @ gradients.T)[0] < 1e-14:
         return True
-    _, uncancelled = nnls(gradients, -gradients.sum(axis=1))  # each weight is 1 plus a number that is not negative
-    return bool(uncancelled > _ROUNDING)
+    # The best weights of 1 or more. The residual that `nnls` reports with them can be a false zero.
+    weights = 1 + nnls(gradients, -gradients.sum(axis=1))[0]
+    return bool(np.linalg.norm(gradients @ weights) > _ROUNDING)
