@@ -1,6 +1,7 @@
-"""Short names for the array types in signatures, and two ways to do less work on large arrays."""
+"""Short names for the array types in signatures, and helpers for lists and large arrays."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,11 @@ Ints = NDArray[np.integer]
 Bools = NDArray[np.bool]
 # Arrays of about this many numbers stay in the processor's cache, where arithmetic is several times faster.
 _CACHE_NUMBERS = 32_000
+
+
+def as_list(values: Any) -> list[Any]:
+    """Accept one value in place of a list of one."""
+    return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
 
 
 def cache_sized(count: int, numbers_each: int) -> list[slice]:

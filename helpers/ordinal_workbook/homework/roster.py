@@ -9,9 +9,9 @@ from zipfile import is_zipfile
 
 import pandas as pd
 
+from ..arrays import as_list
 from ..errors import DataError, listed
 from ..tables.files.advice import FileError, FileWarning, UnknownColumn
-from ..tables.files.options import as_list
 from ..tables.reading import read_table
 from .cell_formats import ids_as_shown
 from .ids import normalised

@@ -1,11 +1,10 @@
 """Set up the likelihood of a model frame, and refuse a model whose coefficients the data cannot tell apart."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, as_list
 from ..errors import DataError, listed, require_choice
 from ..models.likelihood import Likelihood
 from ..models.links import LINKS
@@ -22,8 +21,7 @@ _REMEDY = "Leave it out; or, for an interaction, merge groups until every combin
 def build_model(data: ModelFrame, link: str, family: str, nonparallel: Iterable[str] | str | None) -> Model:
     require_choice("link", link, LINKS)
     require_choice("family", family, FAMILIES)
-    is_list = isinstance(nonparallel, Iterable) and not isinstance(nonparallel, str)
-    texts: list[Any] = [] if nonparallel is None else list(nonparallel) if is_list else [nonparallel]
+    texts = [] if nonparallel is None else as_list(nonparallel)
     if not all(isinstance(text, str) for text in texts):
         raise DataError(f"`nonparallel` is a list of the formula's terms, not {nonparallel!r}.")
     free = {term for text in texts for term in data.location.terms_in(text)}
@@ -38,7 +36,7 @@ def build_model(data: ModelFrame, link: str, family: str, nonparallel: Iterable[
 
 
 def build_likelihood(model: Model, data: ModelFrame, centre_scale: bool = True) -> Likelihood:
-    """Inside, s is 1 for an average row or, without `centre_scale`, where the scale terms are zero."""
+    """In standard units. The latent spread is 1 on average or, without `centre_scale`, at scale terms of zero."""
     location = _checked_standardizer(data.x, data.counts, data.location.labels)
     _checked_standardizer(data.x_scale, data.counts, data.scale.labels)
     scale = Standardizer.winsorized(data.x_scale, data.counts)
@@ -57,10 +55,11 @@ def parameter_names(model: Model, data: ModelFrame) -> list[str]:
 
 @np.errstate(all="ignore")
 def _checked_standardizer(x: Floats, counts: Floats, labels: list[str]) -> Standardizer:
-    """The median and range. An outlier would drag a mean so far that other rows' differences were lost in rounding."""
+    """Refuse a constant or redundant predictor, and give each one's median and range. `x` has a row for each."""
     evenly_spaced = np.arange(0, x.shape[1], 1 + x.shape[1] // _SAMPLE_ROWS)
     chosen = np.union1d(evenly_spaced, [x.argmin(axis=1), x.argmax(axis=1)])
     sample = x[:, chosen]
+    # An outlier would drag a mean so far that the other observations' differences were lost in rounding.
     medians = np.quantile(sample, 0.5, axis=1, weights=counts[chosen], method="inverted_cdf")
     ranges = np.ptp(sample, axis=1)
     for label, median, width in zip(labels, medians, ranges, strict=True):
@@ -68,7 +67,7 @@ def _checked_standardizer(x: Floats, counts: Floats, labels: list[str]) -> Stand
             raise DataError(f"{label!r} is the same in every row, so its effect cannot be estimated. {_REMEDY}")
         if not 1e-100 < width < 1e100:
             raise DataError(f"The values of {label!r} are too large or too small to compute with. Change its units.")
-    if len(x) > 1 and _first_redundant(sample) and (found := _first_redundant(x)):
+    if len(x) > 1 and _first_redundant(sample) and (found := _first_redundant(x)):  # the sample can only rule out
         column, sources = found
         raise DataError(
             f"{labels[column]!r} can be worked out from {listed(labels[source] for source in sources)}, "
@@ -78,7 +77,7 @@ def _checked_standardizer(x: Floats, counts: Floats, labels: list[str]) -> Stand
 
 
 def _first_redundant(x: Floats) -> tuple[int, list[int]] | None:
-    """The first row of `x` that is a combination of earlier ones, and which those are."""
+    """The first predictor that is a combination of earlier ones, and which those are."""
     rows = np.vstack([np.ones(x.shape[1]), deviations(x)])
     rows /= np.linalg.norm(rows, axis=0)  # so that no outlier outweighs the rest
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)

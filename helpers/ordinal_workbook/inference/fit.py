@@ -1,4 +1,4 @@
-"""`ow.fit`: maximum likelihood."""
+"""`ow.fit`: code the data, set up the likelihood (its formula is in `models/likelihood.py`), and maximise it."""
 
 from collections.abc import Hashable, Iterable
 from typing import Any

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..arrays import Floats
+from ..arrays import Floats, as_list
 from ..errors import DataError, listed, require_proportion
 from ..threads import one_thread
 from . import wording
@@ -25,7 +25,7 @@ _NUDGE = 1e-5  # in standard errors
 
 
 class Fit(Result):
-    """A maximum-likelihood fit, in the data's own units.
+    """A maximum-likelihood fit. The attributes listed here are in the data's own units. Any others are internal.
 
     Attributes:
         coef, cutpoints: The estimates. `coef_se` and `cutpoint_se` are their standard errors.
@@ -38,7 +38,6 @@ class Fit(Result):
         likelihood, optimum, _ = maximum
         self.maximum = maximum
         self.point = optimum.point
-        self.information = optimum.information
         super().__init__(likelihood.data, likelihood.units, self.point[None], likelihood.units.natural(self.point))
         self.loglik = float(optimum.value)
         self.aic = 2 * self.model.size - 2 * self.loglik
@@ -64,7 +63,7 @@ class Fit(Result):
 
     @property
     def has_vague_unit(self) -> bool:
-        """Whether a slope is zero does not depend on its unit, so it is then tested in standard units."""
+        """Is the spread poorly known where the scale terms are zero? If so, slopes are tested in standard units."""
         return self.model.has_scale and bool(self.wald.errors(self.units.log_factor[None]).se > _VAGUE_LOG_SPREAD)
 
     def summary(self) -> pd.DataFrame:
@@ -129,7 +128,7 @@ class Fit(Result):
         for term, positions in zip(self.data.location.terms, self.model.positions.T, strict=False):
             known.setdefault(term, []).extend(positions)
         known |= {name: [position] for position, name in enumerate(self.coef.index)}
-        terms = [terms] if isinstance(terms, str) else list(terms)
+        terms = as_list(terms)
         if unknown := [term for term in terms if term not in known]:
             raise DataError(f"The fit has no coefficient or term {listed(unknown)}. It has {listed(known, 30)}.")
         return list(dict.fromkeys(position for term in terms for position in known[term]))

@@ -30,7 +30,8 @@ def gibbs(
 ) -> Posterior:
     """The posterior of beta, t1 and t2 by the lessons' sampler, `samplers.textbook.gibbs`.
 
-    It mixes slowly, and warns if the run was too short. `sample` draws from the same posterior far faster.
+    It mixes slowly, and warns if the run was too short. `sample` with link="probit" and prior_variance=10 draws from
+    the same posterior far faster.
 
     Args:
         x: The predictor, with a value for each row.

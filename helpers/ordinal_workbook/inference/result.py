@@ -140,10 +140,12 @@ class Result(Displayed):
             raise DataError(message)
         return rows
 
+    @np.errstate(all="ignore")
     def crossing(self, rows: Rows, frame: pd.DataFrame) -> str | None:
         """Say where cumulative curves are out of order, if they are at any of these rows."""
         for part in cache_sized(len(frame), len(self.points)) if self.model.can_cross else []:
-            crossed = (np.diff(self.model.bounds(self.points, rows.take(part)), axis=0) < 0).any(axis=1)
+            bounds = [self.model.bound(cut, self.points, rows.take(part)) for cut in range(self.model.cuts)]
+            crossed = (np.diff(bounds, axis=0) < 0).any(axis=1)
             if crossed.any():
                 row, cut = np.argwhere(crossed.T)[0]
                 values = frame.iloc[part.start + row].items()

@@ -1,4 +1,11 @@
-"""The one likelihood. Every term is log(F(upper) - F(lower)), whatever the family."""
+"""The one likelihood. With the bound u_j = (t_j - x'b_j) / s at cut j, an observation at level k has probability
+
+    cumulative      F(u_k) - F(u_{k-1})
+    continuation    F(u_k) × (1 - F(u_j)) for each j below k
+
+Every factor is the probability of an interval, so the log-likelihood is a sum of *terms* log(F(upper) - F(lower)), each
+times its count. `Likelihood.values` is that sum. The rest of this file is its derivatives.
+"""
 
 from collections.abc import Iterator
 from itertools import product
@@ -8,7 +15,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, cache_sized, distinct
 from ..tables.model_frame import ModelFrame
-from .model import Rows
+from .model import Interval, Rows
 from .units import Units
 
 # Few enough rows that a block's design stays in the processor's cache.
@@ -38,15 +45,14 @@ class Contribution(NamedTuple):
 class _Block(NamedTuple):
     """Rows whose term lies between the same two cuts."""
 
-    lower: int | None
-    upper: int | None
+    interval: Interval
     rows: Rows
     counts: Floats
     clusters: Ints
 
 
 class _Side(NamedTuple):
-    """One finite bound of a block's terms, and each term's derivative with respect to it."""
+    """One finite bound of a block's terms. `score` is each term's derivative in it: ±density / probability."""
 
     cut: int
     bound: Floats
@@ -65,6 +71,7 @@ class Likelihood:
         # Which rows of a `_jacobian` belong to one cut alone.
         self._is_own = np.append(self.model.by_cut, np.ones(1 + len(data.x_scale), dtype=bool))
         clusters = np.zeros_like(data.y) if data.cluster_codes is None else data.cluster_codes
+        # Identical rows become one, with their total count. Each level's rows are then dealt into blocks.
         patterns, examples = distinct([*data.x, *data.x_scale, data.y, clusters], len(data.y))
         counts, levels = np.bincount(patterns, data.counts).astype(float), data.y[examples]
         self.distinct_rows = len(examples)
@@ -74,8 +81,8 @@ class Likelihood:
             members = members[np.argsort(clusters[examples[members]], kind="stable")]
             for part in np.split(members, range(_BLOCK_ROWS, len(members), _BLOCK_ROWS)):
                 rows = units.rows(data.x.take(examples[part], axis=1), data.x_scale[:, examples[part]])
-                for lower, upper in self.model.intervals(level):
-                    self._blocks.append(_Block(lower, upper, rows, counts[part], clusters[examples[part]]))
+                for interval in self.model.intervals(level):
+                    self._blocks.append(_Block(interval, rows, counts[part], clusters[examples[part]]))
 
     def start(self) -> Floats:
         """The maximum when no predictor has any effect."""
@@ -86,19 +93,17 @@ class Likelihood:
             shares = totals / np.cumsum(totals[::-1])[::-1]
         return np.append(np.zeros(self.model.coefficients), self.model.link.quantile(shares[:-1]))
 
-    @np.errstate(all="ignore")
     def values(self, points: Floats) -> Floats:
         """The log-likelihood at each of many points."""
         values = np.zeros(len(points))
         for block in self._blocks:
             for part in cache_sized(len(points), len(block.counts)):
-                lower, upper, _ = self._bounds(block, points[part])
-                values[part] += self.model.link.log_between(lower, upper) @ block.counts
+                values[part] += self.model.log_interval(block.interval, points[part], block.rows) @ block.counts
         return values
 
     @np.errstate(all="ignore")
     def values_and_gradients(self, points: Floats) -> tuple[Floats, Floats]:
-        """At each of a few dozen points at most."""
+        """The log-likelihood and its gradient, at a few dozen points at most."""
         values, gradients = np.zeros(len(points)), np.zeros_like(points)
         for block in self._blocks:
             logs, sides = self._terms(block, points)
@@ -108,6 +113,7 @@ class Likelihood:
 
     @np.errstate(all="ignore")
     def derivatives(self, point: Floats) -> Derivatives:
+        """The log-likelihood, gradient and information at one point. Newton's method maximises this."""
         value = 0.0
         gradient = np.zeros((1, self.model.size))
         half = np.zeros((self.model.size, self.model.size))
@@ -119,6 +125,7 @@ class Likelihood:
         return Derivatives(value, gradient[0], half + half.T)
 
     def contributions(self, point: Floats) -> Iterator[Contribution]:
+        """The derivatives row by row, for cluster-robust errors."""
         for block in self._blocks:
             with np.errstate(all="ignore"):
                 _, sides = self._terms(block, point[None])
@@ -138,26 +145,21 @@ class Likelihood:
         parameters = np.unique(positions)
         gradients = []
         for block in self._blocks:
-            for cut, sign in ((block.lower, -1), (block.upper, 1)):
-                if cut is not None:
+            for cut, sign in zip(block.interval, (-1, 1), strict=True):
+                if 0 <= cut < self.model.cuts:
                     gradients.append(np.zeros((len(parameters), len(block.counts))))
                     gradients[-1][np.searchsorted(parameters, positions[cut])] = sign * block.rows.design[columns]
         return np.hstack(gradients)
 
-    def _bounds(self, block: _Block, points: Floats) -> tuple[Floats | float, Floats | float, Floats | None]:
-        model = self.model
-        inverse_scale = model.inverse_scale(points, block.rows)
-        lower = -np.inf if block.lower is None else model.bound(block.lower, points, block.rows, inverse_scale)
-        upper = np.inf if block.upper is None else model.bound(block.upper, points, block.rows, inverse_scale)
-        return lower, upper, inverse_scale
-
     def _terms(self, block: _Block, points: Floats) -> tuple[Floats, list[_Side]]:
-        lower, upper, inverse_scale = self._bounds(block, points)
-        logs = self.model.link.log_between(lower, upper)
+        model = self.model
+        bounds = [model.bound(cut, points, block.rows) for cut in block.interval]
+        logs = model.link.log_between(*bounds)
+        inverse_scale = model.inverse_scale(points, block.rows) if model.has_scale else None
         sides = [
-            _Side(cut, np.asarray(bound), sign * np.exp(self.model.link.log_density(bound) - logs), inverse_scale)
-            for cut, bound, sign in ((block.lower, lower, -1), (block.upper, upper, 1))
-            if cut is not None
+            _Side(cut, bound, sign * np.exp(model.link.log_density(bound) - logs), inverse_scale)
+            for cut, bound, sign in zip(block.interval, bounds, (-1, 1), strict=True)
+            if 0 <= cut < model.cuts
         ]
         return logs, sides
 
@@ -196,7 +198,8 @@ class Likelihood:
             weights = block.counts * self._curvature(a, b)
             total += weights
             half[a_at[own, None], b_at] += (a_jacobian[own] * weights) @ b_jacobian.T * halved
-        at, shared = a_at[~own], a_jacobian[~own]
+        _, at, jacobian = jacobians[0]
+        at, shared = at[~own], jacobian[~own]
         half[at[:, None], at] += (shared * total) @ shared.T / 2
         if self.model.has_scale:  # dividing by s makes the bounds themselves curve
             for side, at, jacobian in jacobians:

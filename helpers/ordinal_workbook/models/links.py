@@ -44,7 +44,7 @@ class Link:
 
 LOGIT = Link(
     "logit",
-    cdf=lambda u: 1 / (1 + np.exp(-u)),
+    cdf=lambda u: 1 / (1 + np.exp(-u)),  # several times quicker than special.expit
     quantile=special.logit,
     log_cdf=special.log_expit,
     log_survival=lambda u: special.log_expit(-u),

@@ -14,7 +14,7 @@ from ..tables.design import Design
 from ..tables.model_frame import ModelFrame
 from .units import OUTLIER_DEVIATIONS, Units, deviations
 
-# The six steps' prior on the slope is N(0, this variance).
+# The lessons' prior on the slope is N(0, this variance).
 PRIOR_VARIANCE = 10.0
 
 # The default prior's standard deviations, for the effect of one *step* in a predictor: the distance between its values

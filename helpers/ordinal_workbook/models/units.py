@@ -1,4 +1,4 @@
-"""Inside, every predictor is centred and has spread 1, so no result can depend on the user's units."""
+"""In *standard units* each predictor is centred and divided by its spread, so no result depends on the user's."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ OUTLIER_DEVIATIONS = 8.0
 
 @dataclass(frozen=True)
 class Standardizer:
-    """The centre and spread of each row of a matrix of predictors."""
+    """A centre and a spread for each predictor of a matrix shaped (predictor, observation)."""
 
     centre: Floats
     spread: Floats
@@ -28,7 +28,7 @@ class Standardizer:
 
     @classmethod
     def winsorized(cls, x: Floats, counts: Floats) -> "Standardizer":
-        """The median deviation, about the mean with outliers drawn in. Unlike medians, that lies among the rows."""
+        """The same spread, with the centre at the observations' mean once outliers are drawn in."""
         bulk = cls.by_medians(x)
         drawn_in = np.clip(bulk.apply(x), -OUTLIER_DEVIATIONS, OUTLIER_DEVIATIONS) @ counts / counts.sum()
         return cls(bulk.centre + bulk.spread * drawn_in, bulk.spread)
@@ -45,7 +45,7 @@ def deviations(x: Floats) -> Floats:
 def _distinct_values(values: Floats) -> Floats:
     """Rounding error makes no new value: beside 0.3 and 0.1 + 0.2, a third value would pass for an outlier."""
     values = np.unique(values)
-    rounding = 1e-13 * np.maximum(np.abs(values), min(np.ptp(values), 1))
+    rounding = 1e-13 * np.maximum(np.abs(values), np.ptp(values).clip(max=1))
     return values[np.diff(values, prepend=-np.inf) > rounding]
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..arrays import as_list
 from ..errors import DataError
 from ..tables.files.advice import Advice
-from ..tables.files.options import EVERY_COLUMN, as_list
+from ..tables.files.options import EVERY_COLUMN
 
 OPTION_LABELS = {
     "missing": "Missing values",

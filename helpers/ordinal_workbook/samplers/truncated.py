@@ -2,6 +2,7 @@
 
 With a and b the bounds' distances from the mean, pick a probability p uniformly between Φ(a) and Φ(b), and return
 mean + Φ⁻¹(p). Φ rounds to 1 beyond 8 and to 0 beyond -38, so work in the lower tail, and in logarithms.
+`scipy.stats.truncnorm` draws from the same distribution, but far more slowly.
 """
 
 import numpy as np
@@ -21,8 +22,8 @@ def truncated_normal(mean: ArrayLike, low: ArrayLike, high: ArrayLike, rng: Gene
     a = np.subtract(low, mean)
     b = np.subtract(high, mean)
     mirror = np.where(a > -b, -1.0, 1.0)  # -1 where the interval lies mostly above the mean
-    log_a = special.log_ndtr(np.minimum(mirror * a, mirror * b))
-    log_b = special.log_ndtr(np.maximum(mirror * a, mirror * b))
+    log_cdf_a = special.log_ndtr(np.minimum(mirror * a, mirror * b))
+    log_cdf_b = special.log_ndtr(np.maximum(mirror * a, mirror * b))
     u = rng.random(mirror.shape)
-    log_p = log_b + np.log(1 - u * (1 - np.exp(log_a - log_b)))  # p = Φ(b) - u (Φ(b) - Φ(a))
+    log_p = log_cdf_b + np.log(1 - u * (1 - np.exp(log_cdf_a - log_cdf_b)))  # p = Φ(b) - u (Φ(b) - Φ(a))
     return np.add(mean, mirror * special.ndtri_exp(log_p))

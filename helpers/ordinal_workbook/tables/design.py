@@ -27,7 +27,7 @@ _MAX_REPEATED_CELLS = 10_000_000
 
 
 class Design(RightSide):
-    """Turns a frame into a matrix with a row for each of `labels`, a column for each row, and no intercept."""
+    """Turns a frame into a matrix shaped (label, observation), with no intercept."""
 
     def __init__(self, aliased: str, names: Names) -> None:
         super().__init__(aliased, names)

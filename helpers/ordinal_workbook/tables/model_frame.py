@@ -20,7 +20,7 @@ Columns = dict[Hashable, pd.Series]
 
 @dataclass(frozen=True, eq=False)
 class ModelFrame:
-    """The usable rows. `x` and `x_scale` hold one row for each coefficient and one column for each observation."""
+    """The usable rows. `x` and `x_scale` are shaped (predictor, observation), so that each predictor is contiguous."""
 
     formula: str
     outcome: Hashable

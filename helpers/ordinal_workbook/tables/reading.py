@@ -9,11 +9,12 @@ from typing import IO, Any
 
 import pandas as pd
 
+from ..arrays import as_list
 from ..errors import warn
 from .files.advice import FileError, Remedy
 from .files.cells import SHEET_SEPARATOR
 from .files.delimited import TextFile
-from .files.options import Options, as_list, check_bytes
+from .files.options import Options, check_bytes
 from .files.table import Table
 from .files.workbook import sheet_as_text
 

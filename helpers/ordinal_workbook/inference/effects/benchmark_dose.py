@@ -85,9 +85,12 @@ class BenchmarkDose(Displayed):
             self.design_effect = max(1.0, (errors.se / fit.ordinary.errors(gradient).se).item() ** 2)
         drop = errors.critical_values(_CONFIDENCE).item() ** 2 / 2 * self.design_effect
         self.lower = 0.0 if self.dose == 0 else self._lower_limit(drop)
-        self._falls = self.dose is None and self._extra(fit.points, axis.ends)[0, 1] < -_ROUNDING
-        if self._falls and fit.family == "continuation":
-            warn(self._falling)
+        self._falling = ""
+        if self.dose is None and self._extra(fit.points, axis.ends)[0, 1] < -_ROUNDING:
+            self._falling = f"The fitted risk of {self._risk.name} falls as {axis.name} rises"
+            if fit.family == "continuation":
+                self._falling += ". The stages may run the wrong way: list the levels worst first, and fit again"
+                warn(f"{self._falling}.")
         self.fit_test = axis.test_fit(design_effect)
 
     def _refuse_unsound_risk(self) -> None:
@@ -154,29 +157,23 @@ class BenchmarkDose(Displayed):
         """The first dose of the grid beyond zero that reaches the extra risk, or else the one that comes closest."""
         return self._axis.grid[1 + np.argmax(np.minimum(extra[1:], self.extra_risk))]
 
-    @property
-    def _falling(self) -> str:
-        falling = f"The fitted risk of {self._risk.name} falls as {self._axis.name} rises."
-        if self._fit.family == "cumulative":
-            return falling
-        return f"{falling} The stages may run the wrong way: list the levels with the worst first, and fit again."
-
     def blocks(self) -> list[Block]:
         axis = self._axis
         dose, lower = (
             f"above the highest tested ({figures(axis.highest_tested, 3)})" if value is None else figures(value, 3)
             for value in (self.dose, self.lower)
         )
-        if self._falls:
-            dose = f"none. {self._falling.removesuffix('.')}"
+        if self._falling:
+            dose = f"none. {self._falling}"
         stage = min(self._risk.positions[0], self._fit.model.cuts - 1) if self._risk.by_stage else 0
         among = f" among those at {self._fit.data.levels.seen[stage]} or above" if stage else ""
         background = figures(round(self.background, 15), 3)  # log(dose) leaves a trace in place of 0
         limit = f"One-sided {_CONFIDENCE:.0%} lower limit: {lower}. The risk at dose 0 is {background}."
         if self.design_effect != 1:
             limit += f" The limit allows for a design effect of {figures(self.design_effect, 2)}."
+        percent = f"{100 * self.extra_risk:g}%"
         return [
-            f"Benchmark {axis.name} for {100 * self.extra_risk:g}% extra risk of {self._risk.name}{among}: {dose}.",
+            f"Benchmark dose ({axis.name}) for {percent} extra risk of {self._risk.name}{among}: {dose}.",
             limit,
             *axis.context(self.dose, self.fit_test),
         ]

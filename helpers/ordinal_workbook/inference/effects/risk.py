@@ -34,7 +34,7 @@ class Risk:
         """Shaped (point, row)."""
         model = self._model
         if self.by_stage:
-            return np.exp(model.log_interval(model.bounds(points, rows), *model.intervals(self.positions[0])[-1]))
+            return np.exp(model.log_interval(model.intervals(self.positions[0])[-1], points, rows))
         return np.exp(model.log_probabilities(points, rows, self.positions)).sum(axis=0)
 
     def sides(self, points: Floats, ends: Rows) -> tuple[list[Any], list[Any]]:

@@ -1,4 +1,4 @@
-"""Metropolis-Hastings with independent proposals. None depends on the last, so all are scored in one batch."""
+"""Metropolis-Hastings with independent proposals, weighed in one batch. `samplers/metropolis.py` is the plain form."""
 
 import numpy as np
 from numpy.random import Generator
@@ -26,7 +26,7 @@ class IndependenceChains:
         """The next states of every chain, as parameter vectors shaped (chain, step, parameter)."""
         chains, size = self._states.shape
         points, log_proposal = self._proposal.draw(chains * steps, self._rng)
-        proposed, log_posterior = self._target.score(points)
+        proposed, log_posterior = self._target.evaluate(points)
         proposed = np.concatenate([self._states[:, None], proposed.reshape(chains, steps, size)], axis=1)
         log_weights = np.column_stack([self._log_weights, (log_posterior - log_proposal).reshape(chains, steps)])
         held = np.array([_walk(row, self._rng) + chain * len(row) for chain, row in enumerate(log_weights)])
@@ -40,13 +40,13 @@ def _walk(log_weights: Floats, rng: Generator) -> Ints:
     """From point 0, move to each later point with probability min(1, its weight / the current weight)."""
     log_uniform = -rng.standard_exponential(len(log_weights))
     thresholds = log_weights - log_uniform  # a point is accepted if the current log weight is below its threshold
-    # Most moves are accepted, so only the runs of rejections need following one step at a time.
+    path = np.arange(len(log_weights))  # as if every move were accepted, which most are
     (first_rejections,) = np.nonzero(thresholds[1:] <= log_weights[:-1])
-    path, threshold_of, proposed = np.arange(len(log_weights)), thresholds.data, 0
+    candidate = 0
     for current, log_weight in zip(first_rejections.tolist(), log_weights[first_rejections].tolist(), strict=True):
-        if current >= proposed:  # otherwise this point was itself rejected
-            proposed = current + 1
-            while proposed < len(path) and threshold_of[proposed] <= log_weight:
-                path[proposed] = current
-                proposed += 1
+        if current >= candidate:  # otherwise this point was itself rejected
+            candidate = current + 1
+            while candidate < len(path) and thresholds.item(candidate) <= log_weight:
+                path[candidate] = current
+                candidate += 1
     return path[1:]

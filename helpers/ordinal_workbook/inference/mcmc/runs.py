@@ -1,5 +1,6 @@
 """Choose the method: independence Metropolis-Hastings if a good proposal can be found, and otherwise HMC."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -36,7 +37,7 @@ def runs(target: Target, chains: int, draws: int, rng: Generator) -> Iterator[Fl
 
     hamiltonian = HamiltonianChains(target, modes, chains * _RELAY, rng)
     for thinning in _HAMILTONIAN_THINNINGS:
-        legs = _run(hamiltonian, -(-draws // _RELAY), thinning, _MIN_BATCH_STEPS)
+        legs = _run(hamiltonian, math.ceil(draws / _RELAY), thinning, _MIN_BATCH_STEPS)
         parameters, _ = target.unpack(legs.reshape(-1, target.size))
         yield parameters.reshape(chains, -1, target.size)[:, :draws]
 

@@ -1,10 +1,11 @@
 """The posterior with the latent responses integrated out, in coordinates where the cuts cannot fall out of order.
 
-Ordered cuts become one middle cut and the gaps between neighbours. A gap is size³: its posterior is close to a gamma
-distribution, whose cube root is close to normal even for a level seen once (Wilson and Hilferty 1931).
+Ordered cuts become one middle cut and the gaps between neighbours. The sampler moves each gap's cube root, since a
+gap's posterior is close to a gamma distribution, whose cube root is close to normal (Wilson and Hilferty 1931).
 
-With nonparallel terms z, a gap is size³ × (1 + tilt·z). That is positive at every observed row while the tilt's reach,
-the greatest -tilt·z, is under 1. So the sampler moves a free tilt, which is shrunk until its reach r becomes erf(r).
+With k nonparallel predictors w, a gap is root³ × (1 + slopes·w), and must be positive at every observed w. So it is
+`reach`, the greatest value of -slopes·w, that must stay under 1. The sampler moves free slopes, which are then shrunk
+until their reach r becomes erf(r). The Jacobian of both changes is root^(3k + 2) × shrink^(k - 1) × e^(-r²).
 """
 
 import numpy as np
@@ -14,7 +15,7 @@ from ...arrays import Floats, cache_sized, distinct
 from ...models.likelihood import Derivatives, Likelihood
 from ...threads import side_by_side
 
-# Scoring is shared among threads in pieces of at least so many terms. The pieces do not depend on how many threads
+# Points are shared among threads in pieces of at least so many terms. The pieces do not depend on how many threads
 # there are, so neither do the draws.
 _MIN_PIECE_TERMS = 200_000
 _MAX_PIECES = 4
@@ -23,7 +24,7 @@ _NUDGE = 1e-7
 
 
 class Target:
-    """A point holds the likelihood's parameters, but with a tilt and a size at each row of `_gap_positions`."""
+    """A point holds the likelihood's parameters, but with free slopes and a root at each row of `_gap_positions`."""
 
     def __init__(self, likelihood: Likelihood, prior: Floats) -> None:
         """`prior` is a matrix from `models.priors`."""
@@ -33,42 +34,42 @@ class Target:
         self._prior = prior
         self._precision = prior.T @ prior
         self._gap_positions = np.empty((0, 1), dtype=np.int64)
-        self._z: Floats = np.empty((0, 1))
+        self._w: Floats = np.empty((0, 1))
         self._to_gaps = np.eye(model.size)
         if model.family == "cumulative" and model.cuts > 1:
             varying = np.append(model.by_cut, True)
             _, examples = distinct(data.x[model.by_cut], len(data.y))
             design = likelihood.units.rows(data.x[:, examples], data.x_scale[:, examples]).design[varying]
-            # This makes z round. Factoring with the constant first leaves that as it is, and centres the rest.
-            root = np.linalg.cholesky((design @ design.T / len(examples))[::-1, ::-1])[::-1, ::-1]
-            self._z = np.linalg.solve(root, design)[:-1]
+            # Give w mean 0 and covariance I. The constant is factored first, so that it stays 1.
+            cholesky = np.linalg.cholesky((design @ design.T / len(examples))[::-1, ::-1])[::-1, ::-1]
+            self._w = np.linalg.solve(cholesky, design)[:-1]
             positions = model.positions[:, varying]
             middle = np.argmin(np.abs(np.cumsum(totals)[:-1] - totals.sum() / 2))
             self._gap_positions = np.delete(positions, middle, axis=0)
-            self._to_gaps[self._gap_positions] = root.T @ np.diff(self._to_gaps[positions], axis=0)
+            self._to_gaps[self._gap_positions] = cholesky.T @ np.diff(self._to_gaps[positions], axis=0)
         self._from_gaps = np.linalg.inv(self._to_gaps)
-        self._jacobian_power = 3 * len(self._z) + 2
+        self._jacobian_power = 3 * len(self._w) + 2
 
     def start(self) -> Floats:
         point = self._to_gaps @ self.likelihood.start()
-        sizes = self._gap_positions[:, -1]
-        point[sizes] = np.cbrt(point[sizes])
+        roots = self._gap_positions[:, -1]
+        point[roots] = np.cbrt(point[roots])
         return point
 
     def log_densities(self, points: Floats) -> Floats:
-        return self.score(points)[1]
+        return self.evaluate(points)[1]
 
-    def score(self, points: Floats) -> tuple[Floats, Floats]:
-        """The points as the likelihood's parameter vectors, and their `log_densities`."""
+    def evaluate(self, points: Floats) -> tuple[Floats, Floats]:
+        """The points as the likelihood's parameter vectors, and their log densities."""
         pieces = min(len(points) * self.likelihood.distinct_rows // _MIN_PIECE_TERMS, len(points), _MAX_PIECES)
         if pieces < 2:
-            return self._score(points)
-        scores = side_by_side(self._score, np.array_split(points, pieces - pieces % 2))
-        parameters, log_densities = zip(*scores, strict=True)
+            return self._evaluate(points)
+        parts = side_by_side(self._evaluate, np.array_split(points, pieces - pieces % 2))
+        parameters, log_densities = zip(*parts, strict=True)
         return np.concatenate(parameters), np.concatenate(log_densities)
 
     @np.errstate(all="ignore")
-    def _score(self, points: Floats) -> tuple[Floats, Floats]:
+    def _evaluate(self, points: Floats) -> tuple[Floats, Floats]:
         parameters, log_priors = self.unpack(points)
         return parameters, np.fmax(self.likelihood.values(parameters) + log_priors, -np.inf)
 
@@ -91,9 +92,9 @@ class Target:
         gradient = (gradient - parameters @ self._precision) @ jacobian
         gradient[self._gap_positions] += of_log_jacobians
         information = jacobian.T @ (information + self._precision) @ jacobian
-        tilts, sizes = self._gap_positions[:, :-1], self._gap_positions[:, -1]
-        information[tilts, tilts] += 2 + of_log_jacobians[:, :-1] ** 2
-        information[sizes, sizes] += 3 * self._jacobian_power / point[sizes] ** 2
+        slopes, roots = self._gap_positions[:, :-1], self._gap_positions[:, -1]
+        information[slopes, slopes] += 2 + of_log_jacobians[:, :-1] ** 2
+        information[roots, roots] += 3 * self._jacobian_power / point[roots] ** 2
         return Derivatives(value + log_prior, gradient, information)
 
     def unpack(self, points: Floats) -> tuple[Floats, Floats]:
@@ -104,17 +105,17 @@ class Target:
         return parameters, log_jacobians.sum(axis=(1, 2)) - ((self._prior @ parameters.T) ** 2).sum(axis=0) / 2
 
     def _gaps(self, coordinates: Floats) -> tuple[Floats, Floats]:
-        """What multiplies (z, 1) to give each gap, and the log Jacobian that keeps the prior flat in that."""
-        tilts, sizes = coordinates[..., :-1], coordinates[..., -1:]
-        widths, log_jacobians = sizes**3, self._jacobian_power * np.log(sizes)
-        if not len(self._z):
+        """What multiplies (w, 1) to give each gap, and the log Jacobian that keeps the prior flat in that."""
+        slopes, roots = coordinates[..., :-1], coordinates[..., -1:]
+        widths, log_jacobians = roots**3, self._jacobian_power * np.log(roots)
+        if not len(self._w):
             return widths, log_jacobians
-        flat = tilts.reshape(-1, len(self._z))
-        lowest = [(flat[part] @ self._z).min(axis=1) for part in cache_sized(len(flat), self._z.shape[1])]
-        reach = np.maximum(-np.concatenate(lowest), 1e-6).reshape(sizes.shape)
+        flat = slopes.reshape(-1, len(self._w))
+        lowest = [(flat[part] @ self._w).min(axis=1) for part in cache_sized(len(flat), self._w.shape[1])]
+        reach = np.maximum(-np.concatenate(lowest), 1e-6).reshape(roots.shape)
         shrink = special.erf(reach) / reach
-        log_jacobians += (len(self._z) - 1) * np.log(shrink) - reach**2
-        return np.concatenate([widths * shrink * tilts, widths], axis=-1), log_jacobians
+        log_jacobians += (len(self._w) - 1) * np.log(shrink) - reach**2
+        return np.concatenate([widths * shrink * slopes, widths], axis=-1), log_jacobians
 
     def _gap_derivatives(self, points: Floats) -> tuple[Floats, Floats]:
         """The derivatives of both results of `_gaps`, with the axes point, gap and coordinate first."""

@@ -12,7 +12,7 @@ from .scale import ScaleProfile, spans
 from .separation import separating_predictors
 
 # Beyond this log ratio of two rows' spreads, the smaller is lost in the rounding of the larger.
-_MAX_LOG_RATIO = 36
+_LOST_LOG_RATIO = 36
 # With several scale coefficients, a second peak this close to the highest is a sign that others may have been missed.
 _RIVAL_DEPTH = 3.0
 # A value this many median deviations out can stall Newton's method at a slope of zero, as if it had converged.
@@ -28,7 +28,7 @@ class Maximum(NamedTuple):
 
 
 def maximize(likelihood: Likelihood) -> Maximum:
-    """Scale terms are held at zero at first: with no slopes yet, they have nothing to stretch."""
+    """Newton's method. Any scale terms are held at zero at first: with no slopes yet, they have nothing to stretch."""
     model, data = likelihood.model, likelihood.data
     optimum = newton(likelihood.derivatives, likelihood.start(), free=model.is_location)
     is_clear = is_strict_maximum(optimum, model.is_location, max_step=1e-6)
@@ -80,4 +80,4 @@ def _highest_peak(likelihood: Likelihood, equal_spreads: Optimum) -> ScaleProfil
 def _is_estimate(likelihood: Likelihood, optimum: Optimum) -> bool:
     everything = np.ones(likelihood.model.size, dtype=bool)
     log_ratio = np.abs(optimum.point * spans(likelihood)).max()
-    return is_strict_maximum(optimum, everything, max_step=1e-3) and bool(log_ratio < _MAX_LOG_RATIO)
+    return is_strict_maximum(optimum, everything, max_step=1e-3) and bool(log_ratio < _LOST_LOG_RATIO)

@@ -70,7 +70,7 @@ def positive_inverse(information: Floats, free: Bools | None = None) -> Floats:
 
 
 def is_strict_maximum(optimum: Optimum, free: Bools, max_step: float) -> bool:
-    """Newton's method also levels off on a plateau, but there some direction is flat and its steps stay long."""
+    """Is this a peak? Newton's method also stops on a plateau, but there it is flat some way and steps stay long."""
     if not optimum.converged or np.abs(optimum.step).max() > max_step:
         return False
     curvatures = np.linalg.eigvalsh(optimum.information[np.ix_(free, free)])

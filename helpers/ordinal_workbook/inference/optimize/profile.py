@@ -44,7 +44,9 @@ class ConfidenceRegion:
     """The points whose log-likelihood is within `drop` of the maximum. Without scale terms it is convex."""
 
     def __init__(self, maximum: Maximum, drop: float) -> None:
-        self._likelihood, self._optimum, self._profile = maximum
+        self._likelihood = maximum.likelihood
+        self._optimum = maximum.optimum
+        self._profile = maximum.scale_profile
         self._drop = drop
         self._floor = self._optimum.value - drop
         self._covariance = positive_inverse(self._optimum.information)

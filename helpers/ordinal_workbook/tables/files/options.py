@@ -1,10 +1,11 @@
 """What the caller of `read_table` has said about the file, and the limits that hold whatever was said."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
+from ...arrays import as_list
 from ..levels import label_key
 from .advice import FileError
 
@@ -45,11 +46,6 @@ class Options:
     def missing_codes(self, column: str) -> list[str]:
         names = (EVERY_COLUMN, label_key(column))
         return [code for name, codes in self.missing.items() if label_key(name) in names for code in codes]
-
-
-def as_list(values: Any) -> list[Any]:
-    """Accept one value in place of a list of one."""
-    return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
 
 
 def check_bytes(size: int) -> None:
