@@ -24,7 +24,7 @@ def by_arviz(draws: np.ndarray) -> Diagnostics:
 ROUNDS = 15
 PLAIN_WAYS = {
     "nothing": nullcontext(),
-    "scoring on several threads": patch("ordinal_workbook.threads._MAX_THREADS", 1),
+    "chains on several threads": patch("ordinal_workbook.threads._MAX_THREADS", 1),
     "ranking once for R-hat and ESS": patch("ordinal_workbook.inference.posterior.diagnose", by_arviz),
     "no refit of a good first proposal": patch("ordinal_workbook.inference.mcmc.proposal._GOOD_EFFICIENCY", 2),
 }

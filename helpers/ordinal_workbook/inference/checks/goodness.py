@@ -57,9 +57,8 @@ class GoodnessOfFit(Displayed):
         self.deviance = max(0.0, 2 * float(special.rel_entr(self._observed, self._expected).sum()))
         self.df = len(examples) * result.model.cuts - result.model.size
         if isinstance(result, Fit) and result.clustered:
-            design_effect = max(
-                1, np.trace(result.wald.covariance @ result.maximum.optimum.information) / result.model.size
-            )
+            inflation = np.trace(result.wald.covariance @ result.maximum.optimum.information)
+            design_effect = max(1, inflation / result.model.size)
         self.p_value, self.caution = self._test(design_effect)
         if design_effect != 1 and np.isfinite(self.p_value):
             allowance = f"The p-value allows roughly for clustering, by a design effect of {figures(design_effect, 2)}."

@@ -1,9 +1,12 @@
 """Metropolis-Hastings with independent proposals, weighed in one batch. `samplers/metropolis.py` is the plain form."""
 
+from functools import partial
+
 import numpy as np
 from numpy.random import Generator
 
 from ...arrays import Floats, Ints
+from ...threads import side_by_side
 from .proposal import StudentT
 from .target import Target
 
@@ -12,27 +15,31 @@ _WARMUP = 20
 
 
 class IndependenceChains:
-    """A point's *weight* is its posterior density over its proposal density."""
+    """A point's *weight* is its posterior density over its proposal density.
+
+    Each chain has its own generator, so the draws do not depend on how many threads share the chains.
+    """
 
     def __init__(self, target: Target, proposal: StudentT, chains: int, rng: Generator) -> None:
         self._target = target
         self._proposal = proposal
-        self._rng = rng
+        self._rngs = [np.random.default_rng(seed) for seed in rng.integers(2**63, size=chains)]
         self._states = np.tile(target.unpack(proposal.centre[None])[0], (chains, 1))
         self._log_weights = np.full(chains, -np.inf)
         self.advance(_WARMUP)
 
     def advance(self, steps: int) -> Floats:
         """The next states of every chain, as parameter vectors shaped (chain, step, parameter)."""
-        chains, size = self._states.shape
-        points, log_proposal = self._proposal.draw(chains * steps, self._rng)
-        proposed, log_posterior = self._target.evaluate(points)
-        proposed = np.concatenate([self._states[:, None], proposed.reshape(chains, steps, size)], axis=1)
-        log_weights = np.column_stack([self._log_weights, (log_posterior - log_proposal).reshape(chains, steps)])
-        held = np.array([_walk(row, self._rng) + chain * len(row) for chain, row in enumerate(log_weights)])
-        states = proposed.reshape(-1, size).take(held, axis=0)
-        self._states = states[:, -1]
-        self._log_weights = log_weights.take(held[:, -1])
+        return np.array(side_by_side(partial(self._advance_one, steps), range(len(self._rngs))))
+
+    def _advance_one(self, steps: int, chain: int) -> Floats:
+        points, log_proposal = self._proposal.draw(steps, self._rngs[chain])
+        candidates, log_posterior = self._target.evaluate(points)
+        log_weights = np.append(self._log_weights[chain], log_posterior - log_proposal)
+        path = _walk(log_weights, self._rngs[chain])
+        states = np.vstack([self._states[chain], candidates]).take(path, axis=0)
+        self._states[chain] = states[-1]
+        self._log_weights[chain] = log_weights[path[-1]]
         return states
 
 

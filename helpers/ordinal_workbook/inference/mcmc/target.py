@@ -13,12 +13,7 @@ from scipy import special
 
 from ...arrays import Floats, cache_sized, distinct
 from ...models.likelihood import Derivatives, Likelihood
-from ...threads import side_by_side
 
-# Points are shared among threads in pieces of at least so many terms. The pieces do not depend on how many threads
-# there are, so neither do the draws.
-_MIN_PIECE_TERMS = 200_000
-_MAX_PIECES = 4
 # The gaps' derivatives come from differences. They only steer the proposals, so their error cannot bias the draws.
 _NUDGE = 1e-7
 
@@ -59,17 +54,9 @@ class Target:
     def log_densities(self, points: Floats) -> Floats:
         return self.evaluate(points)[1]
 
+    @np.errstate(all="ignore")
     def evaluate(self, points: Floats) -> tuple[Floats, Floats]:
         """The points as the likelihood's parameter vectors, and their log densities."""
-        pieces = min(len(points) * self.likelihood.distinct_rows // _MIN_PIECE_TERMS, len(points), _MAX_PIECES)
-        if pieces < 2:
-            return self._evaluate(points)
-        parts = side_by_side(self._evaluate, np.array_split(points, pieces - pieces % 2))
-        parameters, log_densities = zip(*parts, strict=True)
-        return np.concatenate(parameters), np.concatenate(log_densities)
-
-    @np.errstate(all="ignore")
-    def _evaluate(self, points: Floats) -> tuple[Floats, Floats]:
         parameters, log_priors = self.unpack(points)
         return parameters, np.fmax(self.likelihood.values(parameters) + log_priors, -np.inf)
 
