@@ -1,6 +1,7 @@
 """Scale terms give a small sample several peaks. A general optimiser on a grid of scale coefficients finds all."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -210,6 +211,20 @@ def test_a_row_of_endless_spread_leaves_the_scale_coefficient_alone(outlier):
     fit = ow.fit("y ~ x + b", pd.concat([data, data.head(1).assign(s=outlier)]), scale="s")
     assert_allclose(fit.coef, expected.coef, rtol=1e-4)
     assert_allclose(fit.confint().loc["scale: s", "upper"], expected.confint().loc["scale: s", "upper"], rtol=1e-3)
+
+
+@pytest.mark.parametrize("terms", ["year * b", "year + I(year**2)"])
+@pytest.mark.parametrize("levels", [2, 4])
+def test_a_far_zero_in_a_slope_neither_hides_a_peak_nor_makes_one_of_a_ridge(terms, levels):
+    """With two levels, `year * b` and a spread for b are a ridge: any spread fits as well."""
+    data = survey(2000, levels).assign(year=lambda d: d["c"] % 4)
+    for seed in range(20):
+        rows = data.sample(60, random_state=seed)
+        near, far = (
+            answered(partial(ow.fit, f"y ~ {terms}", rows.assign(year=rows["year"] + zero), scale="b"))
+            for zero in (0, 2000)
+        )
+        assert (far and far.loglik) == pytest.approx(near and near.loglik, abs=1e-5)
 
 
 def test_many_scale_terms_with_plenty_of_data_are_answered():

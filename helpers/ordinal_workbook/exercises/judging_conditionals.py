@@ -99,7 +99,7 @@ def _cutpoint_slips(z: Floats, y: Ints, below: int) -> dict[str, Any]:
         extremes[level, "max"] = z[y == level].max()
     for (level_a, end_a), (level_b, end_b) in combinations(extremes, 2):
         is_right_pair = (level_a, level_b) == (below, below + 1)
-        fault = "Min and max are swapped" if is_right_pair else "That is the wrong category"
+        fault = "Min and max are swapped" if is_right_pair else "Those are the wrong levels"
         message = f"{fault}: you drew from the {end_a} at level {level_a} to the {end_b} at level {level_b}. {wanted}"
         slips[message] = _between(extremes[level_a, end_a], extremes[level_b, end_b])
     return slips

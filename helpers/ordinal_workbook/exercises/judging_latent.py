@@ -131,7 +131,7 @@ def _name_the_mistake(case: LatentCase, z: Floats) -> None:
     has_strays = (landed != case.y).any()
     if has_strays and all(np.ptp(landed[:, case.y == level]) == 0 for level in range(3)):
         raise Mistake(
-            "Each draw lands in the wrong category. Level 0 is below t1, level 1 between t1 and t2, level 2 above t2."
+            "Each draw lands at the wrong level. Level 0 is below t1, level 1 between t1 and t2, level 2 above t2."
         )
     if not has_strays and case.ranks(z)[:, case.y == 1].std(axis=1).max() < 1e-6:
         raise Mistake("The rows share one random number. Each needs its own: ask for `len(y)` of them.")

@@ -86,7 +86,7 @@ def _embedding(small: Fit, large: Fit) -> Floats:
 
 def _recipe(wanted: Floats, given: Floats) -> Floats:
     """How to mix the rows of `given` to make each row of `wanted`."""
-    recipe = np.linalg.solve(given @ given.T, given @ wanted.T)
+    recipe = np.linalg.lstsq(given.T, wanted.T)[0]
     if not np.allclose(recipe.T @ given, wanted, atol=1e-4):
         raise DataError("The models are not nested: the second lacks a term of the first. Compare their .aic instead.")
     return recipe

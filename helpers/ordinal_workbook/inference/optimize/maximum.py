@@ -7,7 +7,7 @@ import numpy as np
 from ...errors import DataError, listed
 from ...models.likelihood import Likelihood
 from ...models.units import deviations
-from .newton import Optimum, is_strict_maximum, newton
+from .newton import Optimum, inverse_root, is_strict_maximum, newton
 from .scale import ScaleProfile, spans
 from .separation import separating_predictors
 
@@ -31,7 +31,7 @@ def maximize(likelihood: Likelihood) -> Maximum:
     """Newton's method. Any scale terms are held at zero at first: with no slopes yet, they have nothing to stretch."""
     model, data = likelihood.model, likelihood.data
     optimum = newton(likelihood.derivatives, likelihood.start(), free=model.is_location)
-    is_clear = is_strict_maximum(optimum, model.is_location, max_step=1e-6)
+    is_clear = is_strict_maximum(optimum, np.eye(model.size)[:, model.is_location], max_step=1e-6)
     if not is_clear and (culprits := separating_predictors(likelihood, optimum)):
         if model.by_cut.any():
             raise DataError(
@@ -57,10 +57,19 @@ def maximize(likelihood: Likelihood) -> Maximum:
 
 def _highest_peak(likelihood: Likelihood, equal_spreads: Optimum) -> ScaleProfile:
     """Profile from the nearest peak, and again from any higher one that shows."""
+    # A peak is judged in whitened slopes and cutpoints, so that a predictor's far zero cannot make it look flat.
+    basis = np.eye(likelihood.model.size)
+    location = np.ix_(likelihood.model.is_location, likelihood.model.is_location)
+    basis[location] = inverse_root(equal_spreads.information[location] / likelihood.level_totals.sum())
+
+    def is_estimate(optimum: Optimum) -> bool:
+        log_ratio = np.abs(optimum.point * spans(likelihood)).max()
+        return is_strict_maximum(optimum, basis, max_step=1e-3) and log_ratio < _LOST_LOG_RATIO
+
     best = newton(likelihood.derivatives, equal_spreads.point)
-    if not _is_estimate(likelihood, best):
+    if not is_estimate(best):
         best = max([best, *ScaleProfile(likelihood, equal_spreads).peaks], key=lambda peak: peak.value)
-    while _is_estimate(likelihood, best):
+    while is_estimate(best):
         profile = ScaleProfile(likelihood, best)
         rival = max(profile.peaks, key=lambda peak: peak.value, default=None)
         if rival and rival.value > best.value + 1e-6:
@@ -75,9 +84,3 @@ def _highest_peak(likelihood: Likelihood, equal_spreads: Optimum) -> ScaleProfil
         f"data cannot tell a change of spread from a shift. {_REMEDY}",
         USE_A_PRIOR,
     )
-
-
-def _is_estimate(likelihood: Likelihood, optimum: Optimum) -> bool:
-    everything = np.ones(likelihood.model.size, dtype=bool)
-    log_ratio = np.abs(optimum.point * spans(likelihood)).max()
-    return is_strict_maximum(optimum, everything, max_step=1e-3) and bool(log_ratio < _LOST_LOG_RATIO)

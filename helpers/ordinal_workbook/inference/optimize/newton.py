@@ -15,13 +15,12 @@ _NEAR = 1e-7
 
 
 class Optimum(NamedTuple):
-    """Where Newton's method stopped, the derivatives there, and the step that it would have taken next."""
+    """Where Newton's method stopped, and the derivatives there."""
 
     point: Floats
     value: float
     gradient: Floats
     information: Floats
-    step: Floats
     converged: bool
 
 
@@ -32,7 +31,7 @@ def newton(
     """Maximise over the `free` parameters, until the squared distance to go, in standard errors, is `tolerance`."""
     point, here = start, derivatives(start)
     if not np.isfinite(here.value + here.information.sum()):
-        return Optimum(point, -np.inf, here.gradient, here.information, np.zeros_like(point), converged=False)
+        return Optimum(point, -np.inf, here.gradient, here.information, converged=False)
     for _ in range(_MAX_STEPS):
         step = positive_inverse(here.information, free) @ here.gradient
         decrement = step @ here.gradient - 1e-16 * abs(here.value)  # less than that is lost in rounding
@@ -49,7 +48,7 @@ def newton(
         if halvings and there.value <= here.value:
             break
         point, here = trial, there
-    return Optimum(point, *here, step, converged=bool(decrement < max(tolerance, _NEAR)))
+    return Optimum(point, *here, converged=bool(decrement < max(tolerance, _NEAR)))
 
 
 def inverse_root(information: Floats) -> Floats:
@@ -69,9 +68,11 @@ def positive_inverse(information: Floats, free: Bools | None = None) -> Floats:
     return inverse
 
 
-def is_strict_maximum(optimum: Optimum, free: Bools, max_step: float) -> bool:
-    """Is this a peak? Newton's method also stops on a plateau, but there it is flat some way and steps stay long."""
-    if not optimum.converged or np.abs(optimum.step).max() > max_step:
+def is_strict_maximum(optimum: Optimum, basis: Floats, max_step: float) -> bool:
+    """Is this a peak, in the directions of the columns of `basis`? On a plateau, one is flat and steps stay long."""
+    if not optimum.converged:
         return False
-    curvatures = np.linalg.eigvalsh(optimum.information[np.ix_(free, free)])
-    return bool(curvatures[0] > 1e-8 + 1e-13 * curvatures[-1] + 10 * np.abs(optimum.gradient[free]).max())
+    curvatures, directions = np.linalg.eigh(basis.T @ optimum.information @ basis)
+    slopes = np.abs(optimum.gradient @ basis @ directions)
+    rounding = 1e-8 + 1e-14 * np.abs(optimum.information).max() * (basis**2).sum()
+    return bool(curvatures[0] > rounding + 10 * slopes.max() and (slopes < max_step * curvatures).all())

@@ -117,7 +117,7 @@ class ConfidenceRegion:
     def _barrier(self, objective: Objective, number: Ints, base: float, weight: float, point: Floats) -> Derivatives:
         """weight × log(gain in the function) + log(room above the floor). Its maximum is slow to find, but sure."""
         value, gradient, information = self._likelihood.derivatives(point)
-        nudges = 1e-6 / np.sqrt(np.abs(np.diag(information)) + 1e-12)
+        nudges = 1e-4 / np.sqrt(np.abs(np.diag(information)) + 1e-12)
         values, gradients = objective(np.vstack([point, point + np.diag(nudges)]), number.repeat(1 + len(point)))
         room, gain = value - self._floor, values[0] - base
         if not (0 < gain < np.inf and room > 0):
