@@ -29,9 +29,10 @@ def distinct(columns: Iterable[ArrayLike], rows: int) -> tuple[Ints, Ints]:
     """Identical rows need scoring only once. This gives each row its pattern's number, and each pattern a row."""
     patterns, count = np.zeros(rows, dtype=np.int64), 1
     for column in columns:
-        codes, values = pd.factorize(column)
-        if len(values) == rows:
+        # A measured predictor often has no repeats, which sorting shows in a fifth of the time that coding takes.
+        if isinstance(column, np.ndarray) and np.diff(np.sort(column)).all():
             return np.arange(rows), np.arange(rows)
+        codes, values = pd.factorize(column)
         patterns, combinations = pd.factorize(patterns * len(values) + codes)
         count = len(combinations)
         if count == rows:

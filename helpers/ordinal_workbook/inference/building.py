@@ -14,7 +14,7 @@ from ..tables.limits import MAX_COEFFICIENTS
 from ..tables.model_frame import ModelFrame
 
 # Enough rows to place a median, and usually to rule out a redundant column.
-_SAMPLE_ROWS = 3000
+_SAMPLE_ROWS = 1000
 _REMEDY = "Leave it out; or, for an interaction, merge groups until every combination of them has rows."
 
 

@@ -19,7 +19,7 @@ from .model import Interval, Rows
 from .units import Units
 
 # Few enough rows that a block's design stays in the processor's cache.
-_BLOCK_ROWS = 6_000
+_BLOCK_ROWS = 10_000
 
 
 class Derivatives(NamedTuple):
@@ -199,8 +199,8 @@ class Likelihood:
             total += weights
             half[a_at[own, None], b_at] += (a_jacobian[own] * weights) @ b_jacobian.T * halved
         _, at, jacobian = jacobians[0]
-        at, shared = at[~own], jacobian[~own]
-        half[at[:, None], at] += (shared * total) @ shared.T / 2
+        weighted = jacobian * np.sqrt(np.maximum(total, 0))  # every link is log-concave, so only rounding is negative
+        half[at[:, None], at] += weighted @ weighted.T * np.outer(~own, ~own) / 2
         if self.model.has_scale:  # dividing by s makes the bounds themselves curve
             for side, at, jacobian in jacobians:
                 part = (jacobian * (block.counts * side.score)) @ block.rows.x_scale.T

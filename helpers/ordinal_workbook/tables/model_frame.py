@@ -71,7 +71,7 @@ def model_frame(
     if cluster is not None and cluster not in columns:
         columns[cluster] = tidied(data[cluster]) if holds_text(data[cluster]) else data[cluster]  # IDs stay exact
     columns, counts, notes = _usable_rows(columns, weights)
-    if cluster is None and (counts % 1).any():
+    if cluster is None and (counts != counts.round()).any():
         notes.append(
             f"{weights!r} holds fractions, which are taken as counts. If they are survey weights, that misstates the "
             "errors: give each respondent a number in a new column, and make that the cluster."

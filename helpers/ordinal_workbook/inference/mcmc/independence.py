@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from numpy.random import Generator
+from numpy.random import SFC64, Generator
 
 from ...arrays import Floats, Ints
 from ...threads import side_by_side
@@ -23,7 +23,7 @@ class IndependenceChains:
     def __init__(self, target: Target, proposal: StudentT, chains: int, rng: Generator) -> None:
         self._target = target
         self._proposal = proposal
-        self._rngs = [np.random.default_rng(seed) for seed in rng.integers(2**63, size=chains)]
+        self._rngs = [Generator(SFC64(seed)) for seed in rng.integers(2**63, size=chains)]
         self._states = np.tile(target.unpack(proposal.centre[None])[0], (chains, 1))
         self._log_weights = np.full(chains, -np.inf)
         self.advance(_WARMUP)

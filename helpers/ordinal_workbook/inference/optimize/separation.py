@@ -7,6 +7,7 @@ bounds' gradients span the parameters, and positive weights can make them cancel
 
 import numpy as np
 
+from ...arrays import distinct
 from ...models.likelihood import Likelihood
 from ...models.units import Standardizer, Units
 from .newton import Optimum, positive_inverse
@@ -38,6 +39,8 @@ def _separate(likelihood: Likelihood, columns: list[int]) -> bool:
     from scipy.optimize import nnls  # slow to import, and seldom needed
 
     gradients = likelihood.bound_gradients(columns)
+    _, examples = distinct(gradients, gradients.shape[1])
+    gradients = gradients.take(examples, axis=1)
     gradients /= np.linalg.norm(gradients, axis=0)  # so that no outlier outweighs the rest
     gradients /= np.linalg.norm(gradients, axis=1, keepdims=True) + 1e-100
     if np.linalg.eigvalsh(gradients @ gradients.T)[0] < 1e-14:
