@@ -99,6 +99,12 @@ def test_a_far_zero_hides_no_separation_and_invents_none(family):
     assert verdicts == {True, False}
 
 
+def test_a_table_too_large_to_search_is_refused(monkeypatch):
+    monkeypatch.setattr("ordinal_workbook.models.likelihood.MAX_DESIGN_CELLS", 30)
+    with pytest.raises(ow.DataError, match="too large to say why"):
+        ow.fit("y ~ x", SEPARATED)
+
+
 def test_a_separated_reference_group_names_its_factor_and_not_the_other_groups():
     data = survey(2000)
     data.loc[data["c"] == data["c"].min(), "y"] = 0

@@ -37,8 +37,8 @@ def build_model(data: ModelFrame, link: str, family: str, nonparallel: Iterable[
 
 def build_likelihood(model: Model, data: ModelFrame, centre_scale: bool = True) -> Likelihood:
     """In standard units. The latent spread is 1 on average or, without `centre_scale`, at scale terms of zero."""
-    location = _checked_standardizer(data.x, data.counts, data.location.labels)
-    _checked_standardizer(data.x_scale, data.counts, data.scale.labels)
+    location = _checked_standardizer(data.x, data.location.labels)
+    _checked_standardizer(data.x_scale, data.scale.labels)
     scale = Standardizer.winsorized(data.x_scale, data.counts)
     if not centre_scale:
         scale = Standardizer(np.zeros_like(scale.centre), scale.spread)
@@ -53,14 +53,12 @@ def parameter_names(model: Model, data: ModelFrame) -> list[str]:
     return [*slopes, *(f"scale: {label}" for label in data.scale.labels), *cuts]
 
 
-@np.errstate(all="ignore")
-def _checked_standardizer(x: Floats, counts: Floats, labels: list[str]) -> Standardizer:
+def _checked_standardizer(x: Floats, labels: list[str]) -> Standardizer:
     """Refuse a constant or redundant predictor, and give each one's median and range. `x` has a row for each."""
     evenly_spaced = np.arange(0, x.shape[1], 1 + x.shape[1] // _SAMPLE_ROWS)
-    chosen = np.union1d(evenly_spaced, [x.argmin(axis=1), x.argmax(axis=1)])
-    sample = x[:, chosen]
+    sample = x[:, np.union1d(evenly_spaced, [x.argmin(axis=1), x.argmax(axis=1)])]
     # An outlier would drag a mean so far that the other observations' differences were lost in rounding.
-    medians = np.quantile(sample, 0.5, axis=1, weights=counts[chosen], method="inverted_cdf")
+    medians = np.median(sample, axis=1)
     ranges = np.ptp(sample, axis=1)
     for label, median, width in zip(labels, medians, ranges, strict=True):
         if width <= 1e-13 * abs(median):

@@ -70,7 +70,8 @@ class Fit(Result):
         """Each estimate and its standard error, with a Wald test of zero for the coefficients."""
         estimates, errors = self.estimates.to_numpy(), self._errors
         if self.has_vague_unit:
-            estimates, errors = self.point, self.wald.errors(np.eye(self.model.size))
+            gradients = np.vstack([np.eye(len(self.coef), self.model.size), self._jacobian[self.model.cutpoints]])
+            estimates, errors = self.point, self.wald.errors(gradients)
         z = estimates / errors.se
         z[self.model.cutpoints] = np.nan
         p_values = 2 * special.stdtr(errors.df, -np.abs(z))

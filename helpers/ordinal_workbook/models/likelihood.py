@@ -14,6 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints, cache_sized, distinct
+from ..errors import DataError
+from ..tables.limits import MAX_DESIGN_CELLS
 from ..tables.model_frame import ModelFrame
 from .model import Interval, Rows
 from .units import Units
@@ -143,6 +145,8 @@ class Likelihood:
         columns = [*columns, -1]
         positions = self.model.positions[:, columns]
         parameters = np.unique(positions)
+        if len(parameters) * sum(len(block.counts) for block in self._blocks) > MAX_DESIGN_CELLS:
+            raise DataError("The fit has no clear maximum, and the table is too large to say why. Fit part of it.")
         gradients = []
         for block in self._blocks:
             for cut, sign in zip(block.interval, (-1, 1), strict=True):

@@ -31,7 +31,7 @@ def maximize(likelihood: Likelihood) -> Maximum:
     """Newton's method. Any scale terms are held at zero at first: with no slopes yet, they have nothing to stretch."""
     model, data = likelihood.model, likelihood.data
     optimum = newton(likelihood.derivatives, likelihood.start(), free=model.is_location)
-    is_clear = is_strict_maximum(optimum, np.eye(model.size)[:, model.is_location], max_step=1e-6)
+    is_clear = is_strict_maximum(optimum, np.eye(model.size)[:, model.is_location])
     if not is_clear and (culprits := separating_predictors(likelihood, optimum)):
         if model.by_cut.any():
             raise DataError(
@@ -64,7 +64,8 @@ def _highest_peak(likelihood: Likelihood, equal_spreads: Optimum) -> ScaleProfil
 
     def is_estimate(optimum: Optimum) -> bool:
         log_ratio = np.abs(optimum.point * spans(likelihood)).max()
-        return is_strict_maximum(optimum, basis, max_step=1e-3) and log_ratio < _LOST_LOG_RATIO
+        beside_a_ridge = 10 * np.abs(optimum.gradient @ basis).max()  # a ridge that bends shows up to this curvature
+        return is_strict_maximum(optimum, basis, min_curvature=beside_a_ridge) and log_ratio < _LOST_LOG_RATIO
 
     best = newton(likelihood.derivatives, equal_spreads.point)
     if not is_estimate(best):

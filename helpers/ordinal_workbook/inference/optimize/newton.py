@@ -12,6 +12,8 @@ _MAX_STEPS = 150
 _MAX_HALVINGS = 60
 # A decrement this small counts as converged when rounding allows no further progress.
 _NEAR = 1e-7
+# In standard units. The next step is far shorter than this at a peak, and far longer on a plateau.
+_MAX_PEAK_STEP = 1e-3
 
 
 class Optimum(NamedTuple):
@@ -68,11 +70,11 @@ def positive_inverse(information: Floats, free: Bools | None = None) -> Floats:
     return inverse
 
 
-def is_strict_maximum(optimum: Optimum, basis: Floats, max_step: float) -> bool:
+def is_strict_maximum(optimum: Optimum, basis: Floats, min_curvature: float = 0) -> bool:
     """Is this a peak, in the directions of the columns of `basis`? On a plateau, one is flat and steps stay long."""
     if not optimum.converged:
         return False
     curvatures, directions = np.linalg.eigh(basis.T @ optimum.information @ basis)
     slopes = np.abs(optimum.gradient @ basis @ directions)
     rounding = 1e-8 + 1e-14 * np.abs(optimum.information).max() * (basis**2).sum()
-    return bool(curvatures[0] > rounding + 10 * slopes.max() and (slopes < max_step * curvatures).all())
+    return bool(curvatures[0] > rounding + min_curvature and (slopes < _MAX_PEAK_STEP * curvatures).all())
