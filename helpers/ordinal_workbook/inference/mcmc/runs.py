@@ -19,7 +19,7 @@ from .target import Target
 # A mode with less of the posterior than this changes no summary.
 _MIN_MODE_MASS = 1e-4
 # Between updates of the progress bar, score about this many terms, in at most this many steps of a chain.
-_BATCH_TERMS = 4e6
+_BATCH_TERMS = 2e7
 _MAX_BATCH_STEPS = 10_000
 _MIN_BATCH_STEPS = 10
 # Many Hamiltonian chains move for little more than the cost of one, so this many are joined end to end to make each.
