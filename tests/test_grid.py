@@ -35,6 +35,11 @@ def test_a_small_skewed_posterior_matches_importance_sampling(x, y):
     assert_allclose(exact.sd, np.sqrt(np.diag(np.cov(draws, aweights=weights))), rtol=3 * noise)
 
 
+def test_doses_held_as_objects_are_numbers():
+    x, y = [0, 0, 1, 1, 2, 2], [2, 1, 2, 0, 1, 0]
+    assert_allclose(exact_posterior(pd.Series(x, dtype=object), y).mean, exact_posterior(x, y).mean)
+
+
 def test_with_no_doses_it_is_the_prior_and_a_known_integral():
     exact = exact_posterior([0, 0, 0, 0], [0, 1, 2, 2])
     t1, t2 = np.meshgrid(*[np.linspace(-7, 7, 701)] * 2)

@@ -75,7 +75,7 @@ def exact_posterior(x: ArrayLike, y: ArrayLike, steps: int = 41) -> Grid:
 
 def tabulate(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
     """The distinct doses, and the count of each level at each of them."""
-    x, y = checked_rows(x, y)
+    x, y = checked_rows(np.asarray(x, dtype=float), y)
     doses, groups = np.unique(x, return_inverse=True)
     return doses, np.column_stack([np.bincount(groups[y == level], minlength=len(doses)) for level in range(3)])
 
