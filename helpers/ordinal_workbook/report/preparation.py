@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError, listed
+from ..tables.columns import is_like_an_id
 from ..tables.files.table import Table
 from ..tables.levels import match_labels
 from ..tables.wide import NAMES_OF_TOTALS, stack_counts
@@ -140,7 +141,7 @@ def _check(table: Table, choices: Choices) -> None:
 def _check_outcome(table: Table, column: str, choices: Choices) -> None:
     outcome = table.frame[column]
     values = outcome.dropna().unique()
-    seldom_repeats = choices.count is None and len(values) > max(10, 0.8 * len(outcome))
+    seldom_repeats = choices.count is None and is_like_an_id(len(values), len(outcome))
     if len(values) > MAX_LEVELS or seldom_repeats:
         raise DataError(
             f"{column!r} has {len(values):,} different values, like an ID or a measurement. "

@@ -46,6 +46,11 @@ def has_groups(column: pd.Series) -> bool:
     return isinstance(column.dtype, pd.CategoricalDtype)
 
 
+def is_like_an_id(values: int, rows: float) -> bool:
+    """Has a column so many different values that few of its rows share one?"""
+    return values > max(10, 0.8 * rows)
+
+
 def first_cell(column: pd.Series, where: object) -> str:
     """Name the first cell picked out by a mask, for a message."""
     position = int(np.argmax(np.asarray(where)))

@@ -12,7 +12,7 @@ from formulaic import Formula
 
 from ..arrays import Floats, Ints
 from ..errors import DataError, listed
-from .columns import finite, first_cell, has_groups, tidied
+from .columns import finite, first_cell, has_groups, is_like_an_id, tidied
 from .formula import Factor, RightSide
 from .levels import match_labels
 from .limits import MAX_COEFFICIENTS, MAX_DESIGN_CELLS
@@ -142,7 +142,7 @@ class Design(RightSide):
 
     def _refuse_oversize(self, rows: int) -> None:
         for name, groups in self.groups.items():
-            if len(groups) > max(10, 0.8 * rows) and name not in self.declared_groups:
+            if is_like_an_id(len(groups), rows) and name not in self.declared_groups:
                 raise DataError(
                     f"{name!r} has {len(groups):,} different values in {rows:,} rows, like an ID, and each would need "
                     f"its own coefficient. Leave it out.",

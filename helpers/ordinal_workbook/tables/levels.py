@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..arrays import Ints
 from ..errors import DataError, listed
-from .columns import finite, first_cell, has_groups
+from .columns import finite, first_cell, has_groups, is_like_an_id
 from .limits import MAX_LEVELS
 
 # What surveys write for "refused" or "don't know": a negative number, 7 to 9, or the like of 88, 99 and 998.
@@ -121,7 +121,7 @@ def _checked(levels: Iterable[Any]) -> list[Any]:
 def _own_order(column: pd.Series, values: pd.Index, total: float) -> list[Any]:
     if has_groups(column) and column.cat.ordered:
         return list(column.cat.categories.tolist())
-    if len(values) > MAX_LEVELS or len(values) > max(10, 0.8 * total):
+    if len(values) > MAX_LEVELS or is_like_an_id(len(values), total):
         raise DataError(
             f"{column.name!r} has {len(values):,} different values in {total:,.0f} rows, like an ID or a measurement. "
             f"Choose an outcome with a few ordered levels (at most {MAX_LEVELS}).",
